@@ -1,0 +1,1 @@
+"""Gabo, a lineage server."""

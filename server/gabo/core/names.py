@@ -1,0 +1,37 @@
+"""Names of jobs and datasets, and the ids derived from them."""
+
+from functools import lru_cache
+from hashlib import blake2b
+from typing import NamedTuple
+
+
+class Name(NamedTuple):
+    """A job or a dataset, exactly as a producer named it."""
+
+    namespace: str
+    name: str
+
+    @property
+    def id(self) -> int:
+        """The key of the job or dataset. Keys are hashes because names have no length limit."""
+        return _name_id(self)
+
+    @property
+    def leaf(self) -> str:
+        """The last dotted part in lower case: what a short or unqualified name is matched on."""
+        return self.name.rpartition(".")[2].strip('"`').lower()
+
+
+def hash_id(*parts: str) -> int:
+    """A signed 64-bit key for a sequence of texts."""
+    return content_id("\0".join(parts).encode(errors="replace"))
+
+
+def content_id(content: bytes) -> int:
+    """A signed 64-bit key for a piece of content."""
+    return int.from_bytes(blake2b(content, digest_size=8).digest(), signed=True)
+
+
+@lru_cache(maxsize=4096)
+def _name_id(name: Name) -> int:
+    return hash_id(*name)

@@ -1,0 +1,1 @@
+"""What Gabo reads from SQL text."""

@@ -1,0 +1,1 @@
+"""Writing: everything that adds to the log or rebuilds from it."""

@@ -1,0 +1,1 @@
+"""Reading: the questions that the interfaces ask."""

@@ -1,0 +1,1 @@
+"""PostgreSQL: the log, and the tables derived from it."""
