@@ -1,0 +1,35 @@
+"""Who is calling, and what they may do."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from gabo.core.errors import ForbiddenError
+
+
+class Scope(StrEnum):
+    INGEST = "ingest"
+    READ = "read"
+    ADMIN = "admin"
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    """A token or a person. `namespaces` limits what it may write; None means no limit."""
+
+    name: str
+    scopes: frozenset[Scope]
+    namespaces: frozenset[str] | None = None
+
+    def has(self, scope: Scope) -> bool:
+        return scope in self.scopes or Scope.ADMIN in self.scopes
+
+    def check_may_write(self, namespace: str) -> None:
+        if self.namespaces is not None and namespace not in self.namespaces:
+            allowed = ", ".join(sorted(self.namespaces))
+            raise ForbiddenError(
+                f"'{self.name}' may not write to namespace '{namespace}', only to: {allowed}"
+            )
+
+
+ANYONE = Caller("anonymous", frozenset({Scope.ADMIN}))
+"""The caller of a server that runs without authentication."""
