@@ -1,0 +1,233 @@
+"""What DROP, RENAME and ALTER statements do to tables and columns.
+
+Trino's events for these name no dataset, so only the text tells. They are read from tokens because
+sqlglot passes several of the forms through unparsed.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from gabo.core.sql.column_types import read_type
+from gabo.core.sql.statements import MODIFIERS, TABLE_KINDS, Statement, split_statements
+from gabo.core.sql.tokens import Cursor, Name, scan, spelling_of, words
+
+
+class Action(StrEnum):
+    DROP = "drop"
+    RENAME = "rename"
+    ADD_COLUMN = "add_column"
+    DROP_COLUMN = "drop_column"
+    RENAME_COLUMN = "rename_column"
+    RETYPE_COLUMN = "retype_column"
+
+
+@dataclass(frozen=True)
+class TableChange:
+    """One change to a table or view.
+
+    `new_table` takes the catalog and schema that it leaves out from `table`. A field of a ROW
+    column is dotted: `address.zip`.
+    """
+
+    action: Action
+    table: Name
+    new_table: Name | None = None
+    column: str | None = None
+    new_column: str | None = None
+    column_type: str | None = None
+
+
+@dataclass(frozen=True)
+class ScriptChanges:
+    """`unread` statements may change tables in a way that `changes` does not show."""
+
+    changes: tuple[TableChange, ...]
+    unread: tuple[Statement, ...]
+
+
+_HARMLESS_VERBS = words(
+    """select with values table ( insert update delete merge truncate create comment grant revoke
+    deny set reset use begin start commit rollback end savepoint release analyze vacuum refresh show
+    describe desc explain copy lock optimize"""
+)
+_HARMLESS_OBJECTS = words("index sequence trigger role user policy statistics session branch")
+_HARMLESS_ALTERATIONS = words(
+    """set unset reset execute owner enable disable validate cluster replica attach comment
+    auto_increment"""
+)
+_NOT_COLUMNS = (
+    *("constraint", "primary key", "foreign key", "unique", "check", "index", "key", "partition"),
+    *("if exists partition", "if not exists partition"),
+)
+
+
+class _UnreadableError(Exception):
+    pass
+
+
+def changes_in(sql: str, dialect: str | None = "trino") -> ScriptChanges:
+    """The changes that a script makes, in order."""
+    changes: list[TableChange] = []
+    unread: list[Statement] = []
+    for statement in split_statements(sql, dialect):
+        tokens = [token for token, _, _ in scan(statement.text, spelling_of(dialect))]
+        found = read_changes(tokens)
+        if found is None or _hides_change(tokens):
+            unread.append(statement)
+        else:
+            changes += found
+    return ScriptChanges(tuple(changes), tuple(unread))
+
+
+def _hides_change(tokens: list[str]) -> bool:
+    """A forgotten semicolon or closing quote must not let a DROP pass as part of its neighbour."""
+    last = tokens[-1] if tokens else ""
+    if last[:2] in ("''", "'$") or last[:1] == '"':
+        swallowed = last.lower().split()
+        if (
+            ";" in last
+            and ("drop" in swallowed or "alter" in swallowed)
+            and last.count("'") % 2 == 0
+        ):
+            return True
+    return any(
+        token in ("drop", "alter") and following in ("table", "view", "materialized")
+        for before, token, following in zip(tokens, tokens[1:], tokens[2:], strict=False)
+        if before != "or"
+    )
+
+
+def read_changes(tokens: list[str]) -> list[TableChange] | None:
+    """One statement's changes, or None if they cannot be told."""
+    cursor = Cursor(tokens)
+    verb = cursor.next()
+    if verb not in ("drop", "alter", "rename"):
+        return [] if verb in _HARMLESS_VERBS else None
+    while cursor.take(*MODIFIERS):
+        pass
+    if not cursor.take(*TABLE_KINDS):
+        return [] if cursor.peek() in _HARMLESS_OBJECTS else None
+    cursor.take("if exists")
+    cursor.take("only")
+    try:
+        changes = {"drop": _drop, "alter": _alter, "rename": _rename}[verb](cursor)
+    except _UnreadableError:
+        return None
+    return None if cursor.peek() else changes
+
+
+def _name(cursor: Cursor) -> Name:
+    name = cursor.name()
+    if name is None:
+        raise _UnreadableError
+    return name
+
+
+def _column(cursor: Cursor) -> str:
+    return ".".join(_name(cursor))
+
+
+def _type(cursor: Cursor) -> str:
+    column_type = read_type(cursor)
+    if column_type is None:
+        raise _UnreadableError
+    _skip_item(cursor)
+    return column_type
+
+
+def _skip_item(cursor: Cursor) -> None:
+    while cursor.peek() not in ("", ",", ")"):
+        cursor.skip_group()
+
+
+def _drop(cursor: Cursor) -> list[TableChange]:
+    tables = [_name(cursor)]
+    while cursor.take(","):
+        tables.append(_name(cursor))
+    while cursor.take("cascade constraints", "cascade", "restrict", "purge", "sync"):
+        pass
+    return [TableChange(Action.DROP, table) for table in tables]
+
+
+def _renamed(table: Name, new: Name) -> TableChange:
+    return TableChange(Action.RENAME, table, new_table=table[: -len(new)] + new)
+
+
+def _rename(cursor: Cursor) -> list[TableChange]:
+    changes: list[TableChange] = []
+    while not changes or cursor.take(","):
+        table = _name(cursor)
+        cursor.take("to")
+        changes.append(_renamed(table, _name(cursor)))
+    return changes
+
+
+def _alter(cursor: Cursor) -> list[TableChange]:
+    table = _name(cursor)
+    changes: list[TableChange] = []
+    verb = ""
+    while True:
+        # In `DROP COLUMN a, b` the verb carries over.
+        verb = cursor.take("add", "drop", "rename", "alter", "modify", "change") or (
+            verb if verb in ("add", "drop") and cursor.peek() not in _HARMLESS_ALTERATIONS else ""
+        )
+        changes += _alteration(cursor, table, verb)
+        if not cursor.take(","):
+            return changes
+
+
+def _alteration(cursor: Cursor, table: Name, verb: str) -> list[TableChange]:
+    if not verb:
+        return _table_setting(cursor, table)
+    if verb == "rename" and cursor.take("to", "as"):
+        return [_renamed(table, _name(cursor))]
+    if not cursor.take("columns", "column") and cursor.take(*_NOT_COLUMNS):
+        _skip_item(cursor)
+        return []
+    cursor.take("if not exists", "if exists")
+    bracketed = cursor.take("(")
+    changes = _column_changes(cursor, table, verb)
+    while bracketed and cursor.take(","):
+        changes += _column_changes(cursor, table, verb)
+    if bracketed and not cursor.take(")"):
+        raise _UnreadableError
+    return changes
+
+
+def _table_setting(cursor: Cursor, table: Name) -> list[TableChange]:
+    if cursor.take("set schema"):
+        return [_renamed(table, (*_name(cursor), table[-1]))]
+    if cursor.take("set properties", "execute"):
+        cursor.at = len(cursor.tokens)
+    elif cursor.peek() not in _HARMLESS_ALTERATIONS:
+        raise _UnreadableError
+    _skip_item(cursor)
+    return []
+
+
+def _column_changes(cursor: Cursor, table: Name, verb: str) -> list[TableChange]:
+    column = _column(cursor)
+    if verb == "add":
+        return [TableChange(Action.ADD_COLUMN, table, column=column, column_type=_type(cursor))]
+    if verb == "drop":
+        cursor.take("cascade", "restrict")
+        return [TableChange(Action.DROP_COLUMN, table, column=column)]
+    changes: list[TableChange] = []
+    if verb in ("rename", "change"):
+        if verb == "rename" and not cursor.take("to"):
+            raise _UnreadableError
+        new = _column(cursor)
+        if verb == "rename" and "." in column and "." not in new:
+            new = f"{column.rpartition('.')[0]}.{new}"
+        if new != column:
+            changes.append(TableChange(Action.RENAME_COLUMN, table, column=column, new_column=new))
+        if verb == "rename":
+            return changes
+        column = new
+    elif not cursor.take("set data type", "type") and (
+        cursor.peek() in ("set", "drop", "add", "comment", "default", "not", "null", "restart")
+    ):
+        _skip_item(cursor)
+        return []
+    retyped = TableChange(Action.RETYPE_COLUMN, table, column=column, column_type=_type(cursor))
+    return [*changes, retyped]

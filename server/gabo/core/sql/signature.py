@@ -1,0 +1,228 @@
+"""Tells which queries are runs of one pipeline, and what that pipeline does."""
+
+import hashlib
+import re
+import threading
+from collections import OrderedDict
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
+
+from gabo.core.sql import parsing
+from gabo.core.sql.ddl import TableChange, read_changes
+from gabo.core.sql.pattern import render
+from gabo.core.sql.shape import shape_of, squeeze
+from gabo.core.sql.statements import Head, Statement, read_head, split_statements, split_tokens
+from gabo.core.sql.tokens import Cursor, Name, Spelling, scan, spelling_of, unquote
+
+__all__ = ["Signature", "Statement", "sign", "split_statements"]
+
+# Longer text has its runs of plain values cut before it is read token by token.
+_LONG_TEXT = 100_000
+_MAX_TOKENS = 300_000
+_MAX_PATTERN = 100_000
+_MAX_PARSED_STATEMENTS = 200
+# The JDBC driver and the Python client invent a name for each prepared statement.
+_GENERATED_STATEMENT = re.compile(r"statement[0-9]+|st_[0-9a-f]{32}")
+
+
+@dataclass(frozen=True)
+class Signature:
+    """Everything but `text_digest` is the same for all queries of one `digest` and dialect.
+
+    Trino's listener reports `EXECUTE name USING …` without the prepared text. Such a query has
+    the verb EXECUTE and is not `parsed`: only its datasets tell it from others.
+    """
+
+    digest: str
+    text_digest: str
+    pattern: str
+    verb: str
+    target: Name | None
+    tables: tuple[Name, ...]
+    parsed: bool
+    is_read: bool
+    changes: tuple[TableChange, ...]
+
+
+class _Recent:
+    """The signatures last used, within a budget of characters."""
+
+    def __init__(self, budget: int) -> None:
+        self._entries: OrderedDict[tuple[str, str], Signature] = OrderedDict()
+        self._lock = threading.Lock()
+        self._budget = budget
+        self._used = 0
+
+    def get(self, key: tuple[str, str]) -> Signature | None:
+        with self._lock:
+            found = self._entries.get(key)
+            if found is not None:
+                self._entries.move_to_end(key)
+            return found
+
+    def put(self, key: tuple[str, str], signature: Signature) -> None:
+        with self._lock:
+            if key in self._entries or self._size(key, signature) > self._budget // 4:
+                return
+            self._entries[key] = signature
+            self._used += self._size(key, signature)
+            while self._used > self._budget:
+                self._used -= self._size(*self._entries.popitem(last=False))
+
+    @staticmethod
+    def _size(key: tuple[str, str], signature: Signature) -> int:
+        names = len(signature.tables) + len(signature.changes)
+        return 600 + len(key[0]) + len(key[1]) + len(signature.pattern) + 250 * names
+
+
+_by_text = _Recent(2_000_000)
+_by_digest = _Recent(6_000_000)
+
+
+def sign(sql: str, dialect: str = "trino") -> Signature:
+    """Signs any text at all. Of several statements, the first that writes gives verb and target."""
+    signature = _by_text.get((dialect, sql))
+    if signature is not None:
+        return signature
+    spelling = spelling_of(dialect)
+    tokens = _tokens(sql, spelling)
+    statement, arguments = _unwrap(tokens, spelling)
+    shape = shape_of(statement)
+    if len(statement) >= _MAX_TOKENS:
+        shape.append("…")
+    digest = _digest("\0".join(shape))
+    signature = _by_digest.get((dialect, digest))
+    if signature is None:
+        signature = _describe(digest, shape, dialect)
+        _by_digest.put((dialect, digest), signature)
+    text = sql.strip(" \t\r\n;") if len(sql) > _LONG_TEXT else "\0".join(statement + arguments)
+    signature = replace(signature, text_digest=_digest(text))
+    _by_text.put((dialect, sql), signature)
+    return signature
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:32]
+
+
+def _tokens(sql: str, spelling: Spelling) -> list[str]:
+    if len(sql) > _LONG_TEXT:
+        sql = squeeze(sql, spelling)
+    tokens = [token for token, _, _ in islice(scan(sql, spelling), _MAX_TOKENS)]
+    while tokens and tokens[-1] == ";":
+        tokens.pop()
+    return tokens
+
+
+def _unwrap(tokens: list[str], spelling: Spelling) -> tuple[list[str], list[str]]:
+    """A prepared statement apart from its arguments."""
+    if len(tokens) < 2 or tokens[0] != "execute" or ";" in tokens:
+        return tokens, []
+    if tokens[1] == "immediate" and len(tokens) > 2:
+        inner = immediate_text(tokens[2])
+        if inner is not None and tokens[3:4] in ([], ["using"]):
+            return _tokens(inner, spelling), tokens[3:]
+    elif tokens[2:3] in ([], ["using"]):
+        return ["execute", "?" if _GENERATED_STATEMENT.fullmatch(tokens[1]) else tokens[1]], tokens[
+            2:
+        ]
+    return tokens, []
+
+
+def immediate_text(token: str) -> str | None:
+    """The SQL in the string token that follows EXECUTE IMMEDIATE."""
+    closed = token.startswith("''") and token.count("'") % 2 == 1 and token.endswith("'")
+    return token[2:-1].replace("''", "'") if closed else None
+
+
+def _describe(digest: str, shape: list[str], dialect: str) -> Signature:
+    statements = split_tokens(shape)
+    heads = [read_head(statement) for statement in statements]
+    tables: set[Name] = set()
+    changes: list[TableChange] = []
+    parsed = 0 < len(statements) <= _MAX_PARSED_STATEMENTS and shape[-1] != "…"
+    for position, (statement, head) in enumerate(zip(statements, heads, strict=True)):
+        if head.target and head.target_is_table:
+            tables.add(head.target)
+        found = read_changes(statement)
+        changes += found or ()
+        if position < _MAX_PARSED_STATEMENTS:
+            named = _tables(statement, head, found, dialect)
+            parsed = parsed and named is not None
+            tables.update(named or ())
+    main = next((head for head in heads if not head.is_read), heads[0] if heads else Head("SQL"))
+    pattern = render(shape[:_MAX_PATTERN])
+    return Signature(
+        digest=digest,
+        text_digest="",
+        pattern=pattern if len(pattern) <= _MAX_PATTERN else pattern[:_MAX_PATTERN] + "…",
+        verb=main.verb,
+        target=main.target,
+        tables=tuple(sorted(tables)),
+        parsed=parsed,
+        is_read=main.is_read,
+        changes=tuple(changes),
+    )
+
+
+_WITHOUT_QUERY = frozenset(
+    ("DROP", "ALTER", "RENAME", "TRUNCATE", "REFRESH", "COMMENT", "ANALYZE", "DESCRIBE")
+)
+_WITHOUT_TABLES = frozenset(
+    ("USE", "SET", "RESET", "START", "BEGIN", "COMMIT", "ROLLBACK", "DEALLOCATE")
+)
+
+
+def _tables(
+    statement: list[str], head: Head, changes: list[TableChange] | None, dialect: str
+) -> list[Name] | None:
+    """The tables that a statement names besides its target, or None if that cannot be told."""
+    word = head.verb.split()[0]
+    if word in _WITHOUT_TABLES or (head.target and not head.target_is_table):
+        return []
+    if word in _WITHOUT_QUERY and "select" not in statement:
+        if changes is None and word not in ("TRUNCATE", "REFRESH"):
+            return None
+        return [
+            name for change in changes or () for name in (change.table, change.new_table) if name
+        ]
+    if not (head.target or head.is_read):
+        return None
+    query = _query_part(statement)
+    try:
+        tree = parsing.parse(_as_text(query, dialect), query, dialect)
+    except parsing.UnparsableError:
+        return None
+    return [parsing.name_of(table) for table in parsing.tables_in(tree)]
+
+
+def _query_part(statement: list[str]) -> list[str]:
+    """Without the wrapping and the table options, of which sqlglot knows only some."""
+    cursor = Cursor(statement)
+    if cursor.take("explain analyze verbose", "explain analyze", "explain"):
+        if cursor.peek() == "(" and cursor.peek(1) in ("type", "format"):
+            cursor.skip_group()
+    elif cursor.take("create"):
+        while cursor.peek() not in ("", "as"):
+            cursor.skip_group()
+        if not cursor.take("as"):
+            return statement
+    query = statement[cursor.at :]
+    for ending in (["with", "data"], ["with", "no", "data"]):
+        if query[-len(ending) :] == ending:
+            del query[-len(ending) :]
+    return query
+
+
+def _as_text(shape: list[str], dialect: str) -> str:
+    quote = "`" if spelling_of(dialect).double_quoted_strings else '"'
+    parts: list[str] = []
+    for last, token in pairwise(["", *shape]):
+        if token[0] == '"':
+            token = quote + unquote(token).replace(quote, quote * 2) + quote
+        elif token == "table" and last in ("", "(", "union", "all", "except", "intersect"):
+            token = "select * from"
+        elif token == "?":
+            token = "1" if last in ("limit", "offset", "first", "next", "(") else "'1'"
+        parts.append(token.removeprefix("#"))
+    return " ".join(parts)

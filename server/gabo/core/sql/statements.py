@@ -1,0 +1,137 @@
+"""Splits a script into statements, and reads what each one does from its opening words."""
+
+from dataclasses import dataclass
+
+from gabo.core.sql.tokens import Cursor, Name, is_word, scan, spelling_of, words
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One statement without its semicolon or the comments round it. Lines count from 1."""
+
+    text: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Head:
+    """A statement's verb and what it acts on."""
+
+    verb: str
+    target: Name | None = None
+    target_is_table: bool = False
+    is_read: bool = False
+
+
+def split_statements(sql: str, dialect: str | None = "trino") -> list[Statement]:
+    """Never fails: a string or comment that is not closed runs to the end of the text."""
+    spelling = spelling_of(dialect)
+    statements: list[Statement] = []
+    first, last, counted, line = -1, 0, 0, 1
+    for token, start, end in scan(sql + "\n", spelling):
+        if token == ";" or (token == "go" and spelling.bracket_names and _alone(sql, start, end)):
+            if first >= 0:
+                statements.append(Statement(sql[first:last], line))
+            first = -1
+            continue
+        if first < 0:
+            line += _line_breaks(sql, counted, start)
+            first = counted = start
+        last = end
+    if first >= 0:
+        statements.append(Statement(sql[first:last], line))
+    return statements
+
+
+def _line_breaks(sql: str, start: int, end: int) -> int:
+    lone_returns = sql.count("\r", start, end) - sql.count("\r\n", start, end)
+    return sql.count("\n", start, end) + lone_returns
+
+
+def _alone(sql: str, start: int, end: int) -> bool:
+    """T-SQL scripts end a batch with GO on a line of its own."""
+    return sql[start - 1 : start] in "\r\n" and sql[end : end + 80].lstrip(" \t")[:1] in "\r\n"
+
+
+def split_tokens(tokens: list[str]) -> list[list[str]]:
+    statements: list[list[str]] = [[]]
+    for token in tokens:
+        if token == ";":
+            statements.append([])
+        else:
+            statements[-1].append(token)
+    return [statement for statement in statements if statement]
+
+
+TABLE_KINDS = ("materialized view", "table", "view")
+MODIFIERS = (
+    *("or replace", "or alter", "global", "local", "temporary", "temp", "unlogged", "external"),
+    *("transient", "volatile", "secure", "recursive", "foreign", "dynamic", "iceberg"),
+)
+_WRITES = {
+    "insert": (
+        "INSERT INTO",
+        ("into table", "into", "overwrite table", "overwrite into", "overwrite"),
+    ),
+    "merge": ("MERGE INTO", ("into",)),
+    "update": ("UPDATE", ("only",)),
+    "delete": ("DELETE FROM", ("from only", "from")),
+    "truncate": ("TRUNCATE TABLE", ("table",)),
+    "analyze": ("ANALYZE", ("table",)),
+}
+_QUERIES = words("select values table")
+_TWO_WORD_VERBS = words("set reset start show")
+
+
+def read_head(tokens: list[str]) -> Head:
+    cursor = Cursor(tokens)
+    if cursor.take("explain") and not cursor.take("analyze verbose", "analyze"):
+        return Head("EXPLAIN", is_read=True)
+    while cursor.take("("):
+        pass
+    if cursor.peek() == "with":
+        return _after_ctes(cursor)
+    return _read_verb(cursor)
+
+
+def _after_ctes(cursor: Cursor) -> Head:
+    while cursor.peek() not in ("", "select"):
+        ends_cte = cursor.peek() == "("
+        cursor.skip_group()
+        if ends_cte and cursor.peek() in _WRITES:
+            return _read_verb(cursor)
+    return Head("SELECT", is_read=True)
+
+
+def _read_verb(cursor: Cursor) -> Head:
+    word = cursor.next()
+    if word in _QUERIES:
+        return Head("SELECT", is_read=True)
+    if word in ("describe", "desc"):
+        prepared = cursor.take("input", "output") and cursor.peek() not in ("", ".")
+        table = None if prepared else Cursor(cursor.tokens[1:]).name()
+        return Head("DESCRIBE", table, target_is_table=True, is_read=True)
+    if word in _WRITES:
+        verb, fillers = _WRITES[word]
+        cursor.take(*fillers)
+        return Head(verb, cursor.name(), target_is_table=True)
+    if word in ("create", "drop", "alter", "refresh") or (word == "comment" and cursor.take("on")):
+        return _read_object(cursor, "comment on" if word == "comment" else word)
+    if word in _TWO_WORD_VERBS and is_word(cursor.peek()):
+        return Head(f"{word} {cursor.next()}".upper(), is_read=word == "show")
+    return Head(word.upper()[:40] if is_word(word) else "SQL")
+
+
+def _read_object(cursor: Cursor, action: str) -> Head:
+    while cursor.take(*MODIFIERS):
+        pass
+    kind = cursor.take(*TABLE_KINDS, "schema", "catalog", "database", "column")
+    if kind is None:
+        other = cursor.next()[:40]
+        return Head(f"{action} {other if is_word(other) else ''}".strip().upper())
+    cursor.take("if not exists", "if exists")
+    cursor.take("only")
+    name = cursor.name()
+    if kind == "column":
+        name = (name or ())[:-1] or None
+    return Head(f"{action} {kind}".upper(), name, kind == "column" or kind in TABLE_KINDS)

@@ -1,0 +1,219 @@
+"""Cuts SQL into tokens, whatever the text.
+
+Pipeline names are stored and hold a digest of these tokens, so the rules are fixed here and not
+borrowed from sqlglot, whose tokens change between releases and which refuses broken text.
+A token is a plain string; its first character tells its kind.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+
+Name = tuple[str, ...]
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Trino's reserved words: the only plain names whose quotes matter.
+RESERVED = words(
+    """alter and as between by case cast constraint create cross cube current_catalog current_date
+    current_path current_role current_schema current_time current_timestamp current_user deallocate
+    delete describe distinct drop else end escape except execute exists extract false for from full
+    group grouping having in inner insert intersect into is join json_array json_exists json_object
+    json_query json_table json_value left like listagg localtime localtimestamp natural normalize
+    not null on or order outer prepare recursive right rollup select skip table then trim true
+    uescape union unnest using values when where with"""
+)
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """How a dialect writes strings, names and comments."""
+
+    backslash_escapes: bool = False
+    double_quoted_strings: bool = False
+    triple_quotes: bool = False
+    bracket_names: bool = False
+    nested_comments: bool = False
+    line_comment: str = "--"
+    # The case that the engine gives a bare name, where a quoted name keeps its own.
+    bare_case: Callable[[str], str] | None = None
+
+
+STANDARD = Spelling()
+_POSTGRES = Spelling(nested_comments=True, bare_case=str.lower)
+_HIVE = Spelling(backslash_escapes=True, double_quoted_strings=True)
+_SPELLINGS = {
+    dialect: spelling
+    for dialects, spelling in (
+        ("postgres postgresql materialize risingwave", _POSTGRES),
+        ("duckdb", Spelling(nested_comments=True)),
+        ("redshift", Spelling(backslash_escapes=True)),
+        ("clickhouse", Spelling(backslash_escapes=True, line_comment="--|#")),
+        ("snowflake", Spelling(backslash_escapes=True, line_comment="--|//", bare_case=str.upper)),
+        ("oracle exasol", Spelling(bare_case=str.upper)),
+        ("tsql fabric mssql sqlserver sqlite", Spelling(bracket_names=True)),
+        ("hive", _HIVE),
+        ("spark spark2 databricks", replace(_HIVE, nested_comments=True)),
+        ("mysql mariadb doris starrocks singlestore", replace(_HIVE, line_comment="--|#")),
+        ("bigquery", replace(_HIVE, triple_quotes=True, line_comment="--|#")),
+    )
+    for dialect in dialects.split()
+}
+
+
+def spelling_of(dialect: str | None) -> Spelling:
+    return _SPELLINGS.get((dialect or "").strip().lower(), STANDARD)
+
+
+NUMBER = (
+    r"(?:0[xob][0-9a-f_]++|(?:[0-9][0-9_]*+(?:\.[0-9_]*+)?|(?<![\w\"`)\]])\.[0-9][0-9_]*+)"
+    r"(?:e[-+]?[0-9]++)?(?:bd|[lsydf])?)(?!\w)"
+)
+_PARAMETER = r"\?|(?<![\w'\"`)\]:?$])(?:%s\b|%\(\w{1,200}\)s|:\w++|\$[0-9]++)"
+_NESTED_COMMENT_DEPTH = 4
+
+
+def _quoted(quote: str, backslashes: bool) -> str:
+    """What is never closed runs to the end of the text."""
+    escape = r"|\\.?" if backslashes else ""
+    plain = f"[^{quote}\\\\]" if backslashes else f"[^{quote}]"
+    return rf"{quote}(?:{plain}++|{quote}{quote}{escape})*+{quote}?"
+
+
+def comment_pattern(spelling: Spelling) -> str:
+    block = r"/\*.*?(?:\*/|\Z)"
+    for _ in range(_NESTED_COMMENT_DEPTH if spelling.nested_comments else 0):
+        block = rf"/\*(?:[^*/]++|{block}|/|\*(?!/))*+(?:\*/)?"
+    return rf"(?:{spelling.line_comment})[^\r\n]*+|{block}"
+
+
+def string_pattern(spelling: Spelling) -> str:
+    forms = ["e" + _quoted("'", True), r"\$\$.*?(?:\$\$|\Z)"]
+    quotes = "'\"" if spelling.double_quoted_strings else "'"
+    plain = [_quoted(quote, spelling.backslash_escapes) for quote in quotes]
+    if spelling.triple_quotes:
+        plain[:0] = [rf"{quote * 3}(?:\\.?|(?!{quote * 3}).)*+(?:{quote * 3})?" for quote in quotes]
+    forms.append(rf"(?:u&|[xnbr])?(?:{'|'.join(plain)})")
+    return "|".join(forms)
+
+
+def name_pattern(spelling: Spelling) -> str:
+    forms = [_quoted('"', False), _quoted("`", False)]
+    if spelling.bracket_names:
+        forms.append(r"\[(?:[^\]]++|\]\])*+\]?")
+    return "|".join(forms)
+
+
+@cache
+def _lexer(spelling: Spelling) -> re.Pattern[str]:
+    return re.compile(
+        rf"(?:[\s\ufeff]++|{comment_pattern(spelling)})*+(?:"
+        # Plain words and punctuation come first because they are most of any query.
+        r"(?P<plain>[^\W0-9][\w$]*+(?!['\"&])|[(),;=]|\.(?![0-9]))"
+        rf"|(?P<string>{string_pattern(spelling)}"
+        r"|\$(?P<tag>[^\W0-9]\w{0,63})\$.*?(?:\$(?P=tag)\$|\Z)"
+        r"|q'(?:\[.*?\]'|\{.*?\}'|\(.*?\)'|<.*?>'|!.*?!'|[\[{(<!].*))"
+        rf"|(?P<number>{NUMBER})|(?P<parameter>{_PARAMETER})|(?P<name>{name_pattern(spelling)})"
+        r"|(?P<other>\w[\w$]*+|<>|!=|<=|>=|\|\||=>|->>?|::|.)|\Z)",
+        re.DOTALL | re.IGNORECASE,
+    )
+
+
+def scan(sql: str, spelling: Spelling) -> Iterator[tuple[str, int, int]]:
+    """Each token with where it starts and ends. Spacing and comments lie between them.
+
+    Words are in lower case. A string starts with `'` and a number with `#`, followed by the text
+    as written. A parameter is `?`. A name that needs its quotes has double ones.
+    """
+    for match in _lexer(spelling).finditer(sql):
+        kind = match.lastgroup
+        if kind is None:
+            return
+        text = match[kind]
+        if kind == "plain" or kind == "other":
+            token = text.lower()
+        elif kind == "name":
+            token = _fold(text, spelling)
+        else:
+            token = "?" if kind == "parameter" else ("'" if kind == "string" else "#") + text
+        end = match.end()
+        yield token, end - len(text), end
+
+
+_PLAIN_NAME = re.compile(r"[a-z_][a-z0-9_]*")
+
+
+def _fold(quoted: str, spelling: Spelling) -> str:
+    closer = "]" if quoted[0] == "[" else quoted[0]
+    name = quoted[1:].removesuffix(closer).replace(closer * 2, closer)
+    if spelling.bare_case is None or spelling.bare_case(name) == name:
+        name = name.lower()
+        if name not in RESERVED and _PLAIN_NAME.fullmatch(name):
+            return name
+    return '"' + name.replace('"', '""') + '"'
+
+
+def is_value(token: str) -> bool:
+    """Whether the token is a string, a number or a parameter."""
+    return token == "?" or (len(token) > 1 and token[0] in "'#")
+
+
+def is_word(token: str) -> bool:
+    return token[:1].isalnum() or token[:1] == "_"
+
+
+def is_name(token: str) -> bool:
+    return token[:1] == '"' or is_word(token)
+
+
+def unquote(token: str) -> str:
+    return token[1:-1].replace('""', '"') if token[0] == '"' else token
+
+
+class Cursor:
+    """Reads the opening words of a statement. Past the end, every token is the empty string."""
+
+    def __init__(self, tokens: list[str]) -> None:
+        self.tokens = tokens
+        self.at = 0
+
+    def peek(self, ahead: int = 0) -> str:
+        at = self.at + ahead
+        return self.tokens[at] if at < len(self.tokens) else ""
+
+    def next(self) -> str:
+        token = self.peek()
+        self.at += 1
+        return token
+
+    def take(self, *phrases: str) -> str | None:
+        """Steps over the first of the phrases that stands here."""
+        for phrase in phrases:
+            wanted = phrase.split()
+            if self.tokens[self.at : self.at + len(wanted)] == wanted:
+                self.at += len(wanted)
+                return phrase
+        return None
+
+    def name(self) -> Name | None:
+        """A dotted name, in its parts."""
+        parts: list[str] = []
+        if self.peek() in RESERVED and self.peek(1) != ".":
+            return None
+        while is_name(self.peek()):
+            parts.append(unquote(self.next()))
+            if not self.take("."):
+                return tuple(parts)
+        return None
+
+    def skip_group(self) -> None:
+        """Steps over one token, or over a whole bracketed group."""
+        depth = 0
+        while token := self.next():
+            depth += (token in ("(", "[")) - (token in (")", "]"))
+            if depth <= 0:
+                return
