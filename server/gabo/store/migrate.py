@@ -1,0 +1,131 @@
+"""Bringing a database's schema up to date. `python -m gabo.store.migrate` is the Alembic step."""
+
+import asyncio
+import os
+import re
+import sys
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import asyncpg
+
+from gabo.core.errors import GaboError, InvalidError, UnavailableError
+
+# Not Alembic's default name, which Airflow uses and may have in the same database.
+VERSION_TABLE = "gabo_schema_version"
+
+_OLDEST_POSTGRES = 14
+_CONNECT_SECONDS = 10
+_SCHEME = re.compile(r"postgres(ql)?(\+asyncpg)?://", re.IGNORECASE)
+_REVISION = re.compile(r"^(down_)?revision\b[^=\n]*= *(.+)$", re.MULTILINE)
+
+
+def asyncpg_url(url: str) -> str:
+    """The URL with the scheme that asyncpg takes."""
+    scheme = _SCHEME.match(url := url.strip())
+    if not scheme:
+        raise InvalidError("the database URL must look like postgresql://USER:PASSWORD@HOST/NAME")
+    return f"postgresql://{url[scheme.end() :]}"
+
+
+def migrations_folder() -> Path:
+    package = Path(__file__).parents[1]
+    in_wheel = package / "_migrations"
+    return in_wheel if in_wheel.is_dir() else package.parents[1] / "migrations"
+
+
+def revisions() -> tuple[frozenset[str], frozenset[str]]:
+    """All revisions, and the latest. Read as text, since importing them would import Alembic."""
+    known: set[str] = set()
+    superseded: set[str] = set()
+    for script in (migrations_folder() / "versions").glob("*.py"):
+        for down, value in _REVISION.findall(script.read_text(encoding="utf-8")):
+            (superseded if down else known).update(re.findall(r"""["'](\w+)["']""", value))
+    return frozenset(known), frozenset(known - superseded)
+
+
+async def migrate(url: str) -> None:
+    """Apply the migrations that the database lacks. Several servers may do so at once."""
+    url = asyncpg_url(url)
+    applied = await _applied_revisions(url)
+    known, latest = revisions()
+    if unknown := applied - known:
+        raise GaboError(
+            f"the database has schema {', '.join(sorted(unknown))}, made by a newer Gabo "
+            f"(this one knows up to {', '.join(sorted(latest))}): upgrade Gabo"
+        )
+    if applied != latest:
+        await _run_alembic(url)
+
+
+async def _applied_revisions(url: str) -> frozenset[str]:
+    try:
+        connection = await asyncpg.connect(url, timeout=_CONNECT_SECONDS, statement_cache_size=0)
+    except asyncpg.ClientConfigurationError as error:
+        raise InvalidError(f"the database URL is wrong: {error}") from error
+    except (ValueError, OverflowError) as error:  # the message may quote part of the password
+        raise InvalidError(
+            "the database URL is wrong: check the port, and percent-encode the password"
+        ) from error
+    except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+        place = urlsplit(url).netloc.rpartition("@")[2] or "the local socket"
+        cause = str(error) or f"no answer in {_CONNECT_SECONDS} s"
+        raise UnavailableError(f"cannot connect to PostgreSQL at {place}: {cause}") from error
+    try:
+        check_server(
+            connection.get_server_version().major, connection.get_settings().server_encoding
+        )
+        if not await connection.fetchval("SELECT to_regclass($1) IS NOT NULL", VERSION_TABLE):
+            return frozenset()
+        rows = await connection.fetch(f"SELECT version_num FROM {VERSION_TABLE}")
+        return frozenset(row[0] for row in rows)
+    except asyncpg.PostgresError as error:
+        raise GaboError(f"cannot read the database's schema version: {error}") from error
+    finally:
+        await connection.close()
+
+
+def check_server(major: int, encoding: str) -> None:
+    if major < _OLDEST_POSTGRES:
+        raise GaboError(f"Gabo needs PostgreSQL {_OLDEST_POSTGRES} or later, but this is {major}")
+    if encoding != "UTF8":
+        raise GaboError(
+            f"the database's encoding is {encoding}, but Gabo needs UTF8: "
+            "CREATE DATABASE gabo ENCODING 'UTF8' TEMPLATE template0"
+        )
+
+
+async def _run_alembic(url: str) -> None:
+    # A process of its own keeps Alembic and SQLAlchemy out of the server's memory. The URL
+    # goes by environment, because any user can read a command line.
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", __name__),
+        env=os.environ | {"GABO_DATABASE_URL": url},
+        stderr=asyncio.subprocess.PIPE,
+    )
+    try:
+        _, errors = await process.communicate()
+    finally:
+        if process.returncode is None:
+            process.kill()
+            await process.wait()
+    if process.returncode:
+        cause = errors.decode(errors="replace").strip().rpartition("\n")[2]
+        raise GaboError(f"the database could not be migrated: {cause or 'Alembic was killed'}")
+
+
+def _upgrade() -> None:
+    from alembic import command
+    from alembic.config import Config
+    from sqlalchemy.exc import DBAPIError
+
+    config = Config()
+    config.set_main_option("script_location", str(migrations_folder()).replace("%", "%%"))
+    try:
+        command.upgrade(config, "head")
+    except DBAPIError as error:
+        sys.exit(" ".join(str(error.orig and (error.orig.__cause__ or error.orig)).split()))
+
+
+if __name__ == "__main__":
+    _upgrade()
