@@ -1,0 +1,44 @@
+"""The spellings of a namespace that mean the same server whatever the operator's rules say."""
+
+import re
+from functools import lru_cache
+
+DEFAULT_PORTS = {
+    "cassandra": 9042,
+    "clickhouse": 8123,
+    "crate": 5432,
+    "db2": 6789,
+    "mssql": 1433,
+    "mysql": 3306,
+    "oceanbase": 2881,
+    "oracle": 1521,
+    "postgres": 5432,
+    "postgresql": 5432,
+    "redshift": 5439,
+    "sqlserver": 1433,
+    "teradata": 1025,
+    # Airflow always writes the port; a Trino that leaves it out is behind HTTPS.
+    "trino": 443,
+}
+
+_URL = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*)://([^/?;#]+)(.*)", re.DOTALL)
+_HAS_PORT = re.compile(r":[^\]:]*\Z")
+
+
+@lru_cache(maxsize=1024)
+def standard(namespace: str) -> str:
+    """Scheme and host in lower case, the default port filled in, and no trailing slash."""
+    url = _URL.fullmatch(namespace)
+    if url is None:
+        return namespace
+    scheme = url[1].lower()
+    user, at, hosts = url[2].rpartition("@")
+    hosts = hosts.lower()
+    if hosts and (port := DEFAULT_PORTS.get(scheme)):
+        # Who logged in does not change the database. Elsewhere (Azure) this part is a container.
+        user = at = ""
+        hosts = ",".join(
+            host if host.endswith("*") or _HAS_PORT.search(host) else f"{host}:{port}"
+            for host in hosts.split(",")
+        )
+    return f"{scheme}://{user}{at}{hosts}{url[3].rstrip('/')}"
