@@ -1,0 +1,108 @@
+"""Finds the workers, and keeps each one running on whichever server holds its lease."""
+
+import asyncio
+import pkgutil
+import random
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from importlib import import_module
+from pathlib import Path
+
+import structlog
+
+from gabo.core.config import Config
+from gabo.core.errors import GaboError, UnavailableError
+from gabo.store.database import Database
+from gabo.workers import lease as leases
+from gabo.workers.lease import Lease, LeaseLostError
+from gabo.workers.worker import Recorder, Services, Worker
+
+_log = structlog.get_logger()
+
+_FIRST_PAUSE = 0.25
+_LONGEST_PAUSE = 30.0
+
+
+class TryLaterError(GaboError):
+    """A failure that waiting may cure. `after` is the least wait that the other side asked for."""
+
+    def __init__(self, message: str, after: float = 0) -> None:
+        super().__init__(message)
+        self.after = after
+
+
+@asynccontextmanager
+async def running(database: Database, ingest: Recorder, config: Config) -> AsyncIterator[None]:
+    """Run every configured worker in the background for as long as the context is open."""
+    async with supervising(database, list(_discover(Services(database, ingest, config)))):
+        yield
+
+
+@asynccontextmanager
+async def supervising(database: Database, workers: Sequence[Worker]) -> AsyncIterator[None]:
+    pairs = [(worker, Lease(database, worker.name)) for worker in workers]
+    # Before the first request, so that a worker that starts at the log's end misses nothing.
+    for worker, lease in pairs:
+        await lease.enrol(from_beginning=worker.from_beginning)
+    tasks = [asyncio.create_task(_stand(*pair), name=pair[0].name) for pair in pairs]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        with suppress(UnavailableError):
+            for _, lease in pairs:
+                await lease.release()
+
+
+def _discover(services: Services) -> Iterator[Worker]:
+    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
+        if make := getattr(import_module(f"{__package__}.{module.name}"), "workers", None):
+            yield from make(services)
+
+
+async def _stand(worker: Worker, lease: Lease) -> None:
+    """Stand for election again and again, and do the work while elected."""
+    while True:
+        if await _elected(lease):
+            work = asyncio.create_task(_keep_working(worker, lease))
+            try:
+                while not work.done() and await _elected(lease):
+                    await asyncio.wait([work], timeout=leases.LEASE_SECONDS / 3)
+            finally:
+                work.cancel()
+                await asyncio.wait([work])
+        await asyncio.sleep(leases.LEASE_SECONDS / 10)
+
+
+async def _elected(lease: Lease) -> bool:
+    try:
+        # A server that cannot renew in time must stop before another one may start.
+        async with asyncio.timeout(leases.LEASE_SECONDS / 3):
+            return await lease.take()
+    except (UnavailableError, TimeoutError):
+        return False
+    except Exception:
+        _log.exception("worker could not be elected", worker=lease.name)
+        return False
+
+
+async def _keep_working(worker: Worker, lease: Lease) -> None:
+    while True:
+        pause = _LONGEST_PAUSE
+        try:
+            await worker.run(lease)
+        except LeaseLostError:
+            return
+        except Exception as error:
+            expected = isinstance(error, GaboError)
+            reason = str(error) if expected else f"{type(error).__name__}: {error}"
+            _log.warning("worker failed", worker=worker.name, cause=reason, exc_info=not expected)
+            pause = min(_FIRST_PAUSE * 2 ** min(lease.failures, 16), _LONGEST_PAUSE)
+            if isinstance(error, TryLaterError):
+                pause = max(pause, error.after)
+            lease.failures += 1
+            with suppress(UnavailableError):
+                await lease.note_failure(reason)
+        await asyncio.sleep(pause * random.uniform(1, 1.2))

@@ -1,0 +1,36 @@
+"""What a worker is, and what it is given."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from gabo.core.config import Config
+from gabo.store.database import Database
+from gabo.workers.lease import Lease
+
+
+class Recorder(Protocol):
+    """The part of ingestion through which a worker adds events to the log."""
+
+    async def record(self, events: Sequence[dict[str, Any]], *, author: str) -> object: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Services:
+    database: Database
+    ingest: Recorder
+    config: Config
+
+
+@dataclass(frozen=True, slots=True)
+class Worker:
+    """Work that one server at a time does.
+
+    `run` goes on until it is cancelled, which happens when the server stops or loses the lease.
+    If it raises, the error is noted and it is started again after a growing pause.
+    """
+
+    name: str
+    run: Callable[[Lease], Awaitable[None]]
+    from_beginning: bool = True
+    """Where a new worker's cursor starts: before the first entry of the log, or after the last."""
