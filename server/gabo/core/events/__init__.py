@@ -1,0 +1,1 @@
+"""What arrives: OpenLineage events, and statements by people."""

@@ -1,0 +1,123 @@
+"""The envelope of an OpenLineage event. Facets are left as they came."""
+
+import re
+from datetime import datetime
+from enum import StrEnum
+from hashlib import md5
+from typing import Annotated, Any
+from uuid import UUID
+
+from pydantic import BaseModel, Field, PlainValidator, ValidationError
+
+from gabo.core.errors import InvalidEventError
+from gabo.core.events.times import parse_time
+from gabo.core.names import Name
+
+_UUID = re.compile(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
+_MOST_PROBLEMS = 20
+
+
+class EventType(StrEnum):
+    """In the order that breaks a tie between events of one run at one instant."""
+
+    START = "START"
+    RUNNING = "RUNNING"
+    OTHER = "OTHER"
+    COMPLETE = "COMPLETE"
+    ABORT = "ABORT"
+    FAIL = "FAIL"
+
+
+def run_uuid(text: str) -> UUID:
+    """The run's id. Any other text maps to the UUID that Marquez gives it."""
+    if _UUID.fullmatch(text):
+        return UUID(text)
+    return UUID(bytes=md5(text.encode(), usedforsecurity=False).digest(), version=3)
+
+
+def _time(value: object) -> datetime:
+    if isinstance(value, datetime):
+        return value
+    if not isinstance(value, str):
+        raise ValueError("expected a time as text, such as 2026-01-31T09:30:00Z")
+    return parse_time(value)
+
+
+Time = Annotated[datetime, PlainValidator(_time, json_schema_input_type=str)]
+Text = Annotated[str, Field(min_length=1)]
+Facets = dict[str, Any] | None
+
+
+class Named(BaseModel):
+    namespace: Text
+    name: Text
+    facets: Facets = None
+
+    @property
+    def full(self) -> Name:
+        return Name(self.namespace, self.name)
+
+
+class Dataset(Named):
+    input_facets: Facets = Field(None, alias="inputFacets")
+    output_facets: Facets = Field(None, alias="outputFacets")
+
+
+class Run(BaseModel):
+    run_id: Text = Field(alias="runId")
+    facets: Facets = None
+
+
+class Event(BaseModel):
+    """A run, job or dataset event. Which one follows from the parts present, not `schemaURL`."""
+
+    event_time: Time = Field(alias="eventTime")
+    event_type: str | None = Field(None, alias="eventType")
+    producer: str
+    run: Run | None = None
+    job: Named | None = None
+    dataset: Dataset | None = None
+    inputs: list[Dataset] | None = None
+    outputs: list[Dataset] | None = None
+
+    @property
+    def kind(self) -> str:
+        return "run" if self.run else "job" if self.job else "dataset"
+
+    @property
+    def type(self) -> EventType:
+        return EventType.__members__.get((self.event_type or "").upper(), EventType.OTHER)
+
+    @property
+    def subject(self) -> Named:
+        """The job, or the dataset of a dataset event."""
+        subject = self.job or self.dataset
+        assert subject is not None
+        return subject
+
+
+def read_event(document: object) -> Event:
+    if not isinstance(document, dict):
+        hint = "; post an array to /api/v1/lineage/batch" if isinstance(document, list) else ""
+        raise InvalidEventError([f"an event must be a JSON object{hint}"])
+    try:
+        event = Event.model_validate(document)
+    except ValidationError as error:
+        raise InvalidEventError(problems_of(error)) from None
+    if event.job is None and event.run is not None:
+        raise InvalidEventError(["job: required in an event that has a run"])
+    if event.job is None and event.dataset is None:
+        raise InvalidEventError(["job: required, unless the event has a dataset instead"])
+    return event
+
+
+def problems_of(error: ValidationError) -> list[str]:
+    """One line per wrong field, which starts with the field's path."""
+    lines = []
+    for problem in error.errors(include_url=False, include_input=False)[:_MOST_PROBLEMS]:
+        path = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in problem["loc"])
+        message = problem["msg"].removeprefix("Value error, ")
+        if problem["type"] in ("model_type", "dict_type"):
+            message = "Input should be an object"
+        lines.append(f"{path.lstrip('.')}: {message}")
+    return lines

@@ -1,0 +1,54 @@
+"""What a person states about a thing. Statements go through the log, as events do."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
+
+from gabo.core.errors import InvalidEventError
+from gabo.core.events.event import Time, problems_of
+from gabo.core.names import Name
+
+ENVELOPE = "gaboStatement"
+"""The one key of a statement's JSON, which tells it from an event in an export."""
+
+HIDDEN = "hidden"
+"""The topic that hides a namespace, job or dataset until an event names it again."""
+
+Word = Annotated[str, Field(pattern=r"^[a-z][a-z_]{0,39}$")]
+
+
+class Statement(BaseModel):
+    """Sets one value, addressed by subject, name, topic and key. A value of None retracts it.
+
+    The later statement in the log wins. A namespace is the subject `namespace` with an empty name;
+    a thing outside any namespace, such as a tag's definition, has an empty namespace.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    subject: Word
+    namespace: str = ""
+    name: str = ""
+    topic: Word
+    key: tuple[str, ...] = ()
+    value: JsonValue = None
+    author: str
+    at: Time
+
+    @property
+    def target(self) -> Name:
+        return Name(self.namespace, self.name)
+
+    def document(self) -> dict[str, Any]:
+        return {ENVELOPE: {**dict(self), "key": list(self.key), "at": self.at.isoformat()}}
+
+
+def is_statement(document: object) -> bool:
+    return isinstance(document, dict) and document.keys() == {ENVELOPE}
+
+
+def read_statement(document: dict[str, Any]) -> Statement:
+    try:
+        return Statement.model_validate(document[ENVELOPE])
+    except ValidationError as error:
+        raise InvalidEventError(problems_of(error)) from None

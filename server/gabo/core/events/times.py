@@ -1,0 +1,25 @@
+"""Times as producers write them."""
+
+import re
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+_SHAPE = re.compile(r"(\d{4}-?\d\d-?\d\d[Tt ]\d\d[^\[]{0,40})(?:\[([\w/+:-]{1,64})\])?")
+
+# Leaves room for the days that are added to a time to make a window.
+_LAST_YEAR = 9998
+
+
+def parse_time(text: str) -> datetime:
+    """Reads ISO 8601 with a time part, in UTC. No offset means UTC, or the zone in brackets."""
+    match = _SHAPE.fullmatch(text.strip())
+    try:
+        if match:
+            time = datetime.fromisoformat(match[1].upper())
+            if time.tzinfo is None:
+                time = time.replace(tzinfo=ZoneInfo(match[2]) if match[2] else UTC)
+            if time.year <= _LAST_YEAR:
+                return time.astimezone(UTC)
+    except (ValueError, OverflowError, OSError, ZoneInfoNotFoundError):
+        pass
+    raise ValueError(f"expected a time such as 2026-01-31T09:30:00Z, got {text[:60]!r}")

@@ -1,0 +1,38 @@
+"""The `lineage` facet, which states exact edges, in the terms of inputs and outputs."""
+
+from typing import Any
+
+from gabo.core.events.event import Dataset, Event
+from gabo.core.names import Name
+from gabo.core.projection.facets import mapping, member, name_in, objects
+
+
+def job_and_datasets(event: Event) -> tuple[Name | None, list[Dataset], list[Dataset]]:
+    """The event's job, inputs and outputs, with those that only a `lineage` facet names."""
+    if event.job is None:
+        assert event.dataset is not None
+        sources = _sources(member(event.dataset.facets, "lineage"))
+        # An edge needs a job to carry it, and a view's definition has none of its own.
+        carrier = Name(event.dataset.namespace, f"definition of {event.dataset.name}")
+        return carrier if sources else None, sources, [event.dataset]
+    inputs, outputs = list(event.inputs or ()), list(event.outputs or ())
+    for entry in objects(event.job.facets, "lineage", "entries"):
+        name = name_in(entry)
+        if entry.get("type") != "JOB" and name:
+            outputs.append(_dataset(name, {"lineage": entry}))
+            inputs.extend(_sources(entry))
+        elif name in (None, event.job.full):
+            inputs.extend(_sources(entry))
+    return event.job.full, inputs, outputs
+
+
+def _sources(entry: Any) -> list[Dataset]:
+    sources = objects(entry, "inputs")
+    for column in mapping(entry, "fields").values():
+        sources.extend(objects(column, "inputs"))
+    names = (name_in(source) for source in sources if source.get("type") != "JOB")
+    return [_dataset(name, None) for name in dict.fromkeys(names) if name]
+
+
+def _dataset(name: Name, facets: dict[str, Any] | None) -> Dataset:
+    return Dataset.model_validate({**name._asdict(), "facets": facets})

@@ -1,0 +1,42 @@
+"""Airflow's provider: tasks that send SQL to Trino without telling it who they are."""
+
+from typing import Any
+
+from gabo.core.events.event import Event
+from gabo.core.projection.facets import member, text
+from gabo.core.sql.signature import sign, split_statements
+
+_MOST_STATEMENTS = 200
+
+
+def task_key(dag: object, task: object, dag_run: object, try_number: object) -> str | None:
+    """Names one try of a task in the terms that Airflow and Trino both report."""
+    if not (dag and task and dag_run):
+        return None
+    return "\n".join(str(part) for part in (dag, task, dag_run, try_number))
+
+
+def task_of(facets: dict[str, Any]) -> str | None:
+    airflow = facets.get("airflow")
+    return task_key(
+        member(airflow, "dag", "dag_id"),
+        member(airflow, "task", "task_id"),
+        member(airflow, "dagRun", "run_id"),
+        member(airflow, "taskInstance", "try_number"),
+    )
+
+
+def statements_of(event: Event) -> frozenset[tuple[str, str]]:
+    """Digests of the statements that a task may have sent to Trino."""
+    facets = event.subject.facets
+    sql = text(facets, "sql", "query")
+    if not sql or not _may_call_trino(event):
+        return frozenset()
+    signatures = [sign(each.text) for each in split_statements(sql)[:_MOST_STATEMENTS]]
+    return frozenset((signature.digest, signature.text_digest) for signature in signatures)
+
+
+def _may_call_trino(event: Event) -> bool:
+    if datasets := [*(event.inputs or ()), *(event.outputs or ())]:
+        return any(dataset.namespace.startswith("trino://") for dataset in datasets)
+    return text(event.subject.facets, "jobType", "integration") == "AIRFLOW"

@@ -1,0 +1,142 @@
+"""Trino's event listener: one job per query, and much that only the SQL tells."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+import msgspec
+
+from gabo.core.config import Config
+from gabo.core.events.event import Event
+from gabo.core.names import Name
+from gabo.core.projection.facets import mapping, member, text
+from gabo.core.projection.producers.airflow import task_key
+from gabo.core.projection.run import Change, Note, Query
+from gabo.core.sql.signature import Signature, sign
+
+_WHOLE_NAME = 3
+_COLUMN_LIST = re.compile(r"INSERT INTO [^(]*?[^\s(] ?\((?!\(|SELECT |WITH |VALUES )", re.I)
+_STATISTICS = {
+    "inputRows": "processedInputRows",
+    "inputBytes": "processedInputBytes",
+    "outputRows": "outputRows",
+    "writtenRows": "writtenRows",
+    "writtenBytes": "writtenBytes",
+    "cpuSeconds": "cpuTime",
+    "queuedSeconds": "queuedTime",
+    "peakMemoryBytes": "peakUserMemoryBytes",
+}
+_NUMBER = re.compile(r"\d{1,19}(\.\d{1,12})?", re.ASCII)
+
+
+def signature_of(event: Event, config: Config) -> Signature | None:
+    """The signature of the event's SQL, if the event is a query of Trino's."""
+    if event.run is None or event.job is None:
+        return None
+    sql = text(event.job.facets, "sql", "query")
+    if sql and (config.pipelines.query_id(event.job.full) or _is_trino(event)):
+        return sign(sql)
+    return None
+
+
+def query_of(
+    event: Event, signature: Signature, config: Config, at: datetime, rank: int, pattern: int
+) -> Query:
+    job = event.subject.full
+    tables = tables_of(signature)
+    user, source = user_and_source(event)
+    return Query(
+        at,
+        rank,
+        signature.text_digest,
+        signature.digest,
+        grouped=config.pipelines.query_id(job) is not None,
+        verb=signature.verb,
+        pattern=pattern,
+        target=".".join(signature.target) if signature.target else None,
+        tables=tables,
+        partly_named=tuple(".".join(t) for t in signature.tables if len(t) < _WHOLE_NAME),
+        parsed=signature.parsed,
+        is_read=signature.is_read,
+        in_graph=not signature.is_read
+        or config.reads.in_graph(job.namespace, user, source, tables),
+        changes=tuple(_changes(signature, job.namespace)) if config.identity.enabled else (),
+    )
+
+
+def tables_of(signature: Signature) -> tuple[str, ...]:
+    return tuple(".".join(table) for table in signature.tables)
+
+
+def user_and_source(event: Event) -> tuple[str | None, str | None]:
+    context = member(event.run.facets, "trino_query_context") if event.run else None
+    return text(context, "user"), text(context, "source")
+
+
+def notes_of(event: Event, facets: dict[str, Any], config: Config) -> dict[Note, str | None]:
+    user, source = user_and_source(event)
+    return {
+        Note.USER: user,
+        Note.SOURCE: source,
+        Note.QUERY_ID: text(facets, "trino_metadata", "query_id")
+        or config.pipelines.query_id(event.subject.full),
+        Note.CLIENT_TASK: _client_task(text(facets, "trino_query_context", "client_info")),
+        Note.STATISTICS: _statistics(mapping(facets, "trino_query_statistics")),
+    }
+
+
+def writes_whole_schema(signature: Signature) -> bool:
+    """Trino lists only the columns that a statement assigns."""
+    if signature.verb.startswith("CREATE"):
+        return True
+    if signature.verb != "INSERT INTO":
+        return False
+    head = _COLUMN_LIST.match(signature.pattern)
+    return head is None or len(head[0].rstrip(" (").split(" ")) > _WHOLE_NAME
+
+
+def is_bulky(name: str, facet: Any) -> bool:
+    """The plan and the operator statistics are most of an event, and no list needs them."""
+    return name == "trino_query_statistics" or (
+        name == "trino_metadata" and member(facet, "query_plan") is not None
+    )
+
+
+def _is_trino(event: Event) -> bool:
+    return text(event.subject.facets, "jobType", "integration") == "TRINO"
+
+
+def _changes(signature: Signature, namespace: str) -> Iterator[Change]:
+    # DDL names no dataset. The job's namespace is the datasets' too, unless it was overridden.
+    own_namespace = namespace.startswith("trino://")
+    for change in signature.changes:
+        yield Change(
+            change.action.value,
+            Name(namespace, ".".join(change.table)),
+            own_namespace and len(change.table) >= _WHOLE_NAME,
+            Name(namespace, ".".join(change.new_table)) if change.new_table else None,
+            change.column,
+            change.new_column,
+            change.column_type,
+        )
+
+
+def _client_task(client_info: str | None) -> str | None:
+    """Airflow's Trino hook passes no parent run, but describes its task in the client info."""
+    if not client_info:
+        return None
+    try:
+        info = msgspec.json.decode(client_info)
+    except (msgspec.DecodeError, RecursionError):
+        return None
+    return task_key(*(member(info, k) for k in ("dag_id", "task_id", "dag_run_id", "try_number")))
+
+
+def _statistics(facet: dict[str, Any]) -> str | None:
+    numbers = {
+        name: float(value) if "." in value else int(value)
+        for name, key in _STATISTICS.items()
+        if _NUMBER.fullmatch(value := str(facet.get(key)))
+    }
+    return msgspec.json.encode(numbers).decode() if numbers else None

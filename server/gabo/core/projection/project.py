@@ -1,0 +1,207 @@
+"""The projection of one event."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from gabo.core.config import Config
+from gabo.core.events.event import Dataset, Event, EventType, run_uuid
+from gabo.core.events.json import canonical
+from gabo.core.events.times import parse_time
+from gabo.core.names import Name, content_id
+from gabo.core.projection import explicit
+from gabo.core.projection.columns import expansion_id
+from gabo.core.projection.dataset import Presence, SchemaKind
+from gabo.core.projection.facets import FacetRef, Noted, RunFacet, member, name_in, objects, text
+from gabo.core.projection.producers import airflow, trino
+from gabo.core.projection.run import Ending, Note, Origin, Parent, RunFacts, State, Use
+
+_RANKS = {event_type: rank for rank, event_type in enumerate(EventType)}
+_ENDINGS = {
+    EventType.COMPLETE: State.COMPLETED,
+    EventType.ABORT: State.ABORTED,
+    EventType.FAIL: State.FAILED,
+}
+_EXPANDED = ("schema", "columnLineage", "lineage")
+_BULKY_BYTES = 16 * 1024
+_NOTE_LENGTHS = {Note.USER: 200, Note.ERROR: 4000}
+_SQL_SCHEMA = "https://openlineage.io/spec/facets/1-1-0/SQLJobFacet.json#/$defs/SQLJobFacet"
+
+
+class Blob(NamedTuple):
+    name: str
+    content: bytes
+
+
+class Expansion(NamedTuple):
+    """A facet that is spread into rows the first time that a dataset carries it."""
+
+    dataset_id: int
+    blob: int
+
+
+class Symlink(NamedTuple):
+    dataset: Name
+    other: Name
+    presence: Presence
+
+
+@dataclass(frozen=True, slots=True)
+class Projection:
+    run: RunFacts
+    blobs: dict[int, Blob] = field(default_factory=dict)
+    expansions: dict[int, Expansion] = field(default_factory=dict)
+    symlinks: list[Symlink] = field(default_factory=list)
+
+
+def project(event: Event, digest: UUID, config: Config) -> Projection:
+    return _Projector(event, digest, config).projection()
+
+
+class _Projector:
+    def __init__(self, event: Event, digest: UUID, config: Config) -> None:
+        self.event, self.digest, self.config = event, digest, config
+        self.type = event.type if event.run else EventType.OTHER
+        self.at, self.rank = event.event_time, _RANKS[self.type]
+        self.run_facets = _present(event.run.facets if event.run else None)
+        self.signature = trino.signature_of(event, config)
+        self.blobs: dict[int, Blob] = {}
+        self.expansions: dict[int, Expansion] = {}
+        self.symlinks: list[Symlink] = []
+
+    def projection(self) -> Projection:
+        event, at, kind = self.event, self.at, self.type
+        id_ = run_uuid(event.run.run_id) if event.run else self.digest
+        job, inputs, outputs = explicit.job_and_datasets(event)
+        whole = self.signature is None or trino.writes_whole_schema(self.signature)
+        started_at = at if kind is EventType.START else None
+        facts = RunFacts(
+            id_,
+            job,
+            static=event.run is None,
+            first_at=at,
+            last_at=at,
+            started_at=started_at,
+            last_start_at=started_at,
+            completed_at=at if kind is EventType.COMPLETE else None,
+            running=kind in (EventType.START, EventType.RUNNING),
+            ending=Ending(at, self.rank, _ENDINGS[kind]) if kind in _ENDINGS else None,
+            parent=self._parent(id_),
+            query=self.signature
+            and trino.query_of(event, self.signature, self.config, at, self.rank, self._pattern()),
+            statements=airflow.statements_of(event)
+            if event.run and not self.signature
+            else frozenset(),
+            notes=self._notes(),
+            facets={name: self._run_facet(name, f) for name, f in self.run_facets.items()},
+            job_facets=self._refs(event.job.facets if event.job else None),
+            inputs=self._uses(inputs, whole=False),
+            outputs=self._uses(outputs, whole=whole),
+        )
+        return Projection(facts, self.blobs, self.expansions, self.symlinks)
+
+    def _parent(self, own_id: UUID) -> Parent | None:
+        facet = self.run_facets.get("parent") or self.run_facets.get("parentRun")
+        run_id, job = text(facet, "run", "runId"), name_in(member(facet, "job"))
+        if run_id is None or job is None or (id_ := run_uuid(run_id)) == own_id:
+            return None
+        return Parent(self.at, self.rank, id_, job)
+
+    def _notes(self) -> dict[Note, Noted]:
+        facets = self.run_facets
+        origin = text(facets, "gabo_origin", "origin") or text(
+            self.event.subject.facets, "gabo_origin", "origin"
+        )
+        values = {
+            Note.ORIGIN: origin if origin in Origin.__members__.values() else None,
+            Note.ERROR: text(facets, "errorMessage", "message"),
+            Note.NOMINAL_START: _time(text(facets, "nominalTime", "nominalStartTime")),
+            Note.NOMINAL_END: _time(text(facets, "nominalTime", "nominalEndTime")),
+            Note.EXTERNAL_QUERY: text(facets, "externalQuery", "externalQueryId"),
+            Note.TASK: airflow.task_of(facets),
+        }
+        if self.signature:
+            values |= trino.notes_of(self.event, facets, self.config)
+        return {
+            note: Noted(self.at, self.rank, value[: _NOTE_LENGTHS.get(note, 1000)])
+            for note, value in values.items()
+            if value
+        }
+
+    def _run_facet(self, name: str, facet: Any) -> RunFacet:
+        if not trino.is_bulky(name, facet) and len(content := canonical(facet)) <= _BULKY_BYTES:
+            return RunFacet(self.at, self.rank, content)
+        return RunFacet(self.at, self.rank, b"", self.digest.bytes)
+
+    def _pattern(self) -> int:
+        assert self.signature is not None
+        facet = {
+            "_producer": "gabo",
+            "_schemaURL": _SQL_SCHEMA,
+            "dialect": "trino",
+            "query": self.signature.pattern,
+        }
+        return self._blob("sql", facet)
+
+    def _uses(self, datasets: list[Dataset], *, whole: bool) -> dict[int, Use]:
+        uses: dict[int, Use] = {}
+        for dataset in datasets:
+            name = dataset.full
+            id_ = name.id
+            io_facets = {**(dataset.input_facets or {}), **(dataset.output_facets or {})}
+            use = Use(
+                name, self.at, self.at, self._refs(dataset.facets, whole), self._refs(io_facets)
+            )
+            uses[id_] = uses[id_].merge(use) if id_ in uses else use
+            for key in _EXPANDED:
+                if (ref := use.facets.get(key)) and ref.blob:
+                    self.expansions[expansion_id(id_, ref.blob)] = Expansion(id_, ref.blob)
+            for identifier in objects(dataset.facets, "symlinks", "identifiers"):
+                if (other := name_in(identifier)) and other != name:
+                    opaque = identifier.get("type") == "UUID"
+                    presence = Presence.OPAQUE if opaque else Presence.SYMLINK
+                    self.symlinks.append(Symlink(name, other, presence))
+        return uses
+
+    def _refs(self, facets: dict[str, Any] | None, whole: bool = False) -> dict[str, FacetRef]:
+        refs = {}
+        for name, facet in (facets or {}).items():
+            if member(facet, "_deleted") is True:
+                refs[name] = FacetRef(self.at, self.rank, 0)
+            elif facet is not None:
+                detail = SchemaKind.of(facet, whole) if name == "schema" else _detail(name, facet)
+                refs[name] = FacetRef(self.at, self.rank, self._blob(name, facet), detail or "")
+        return refs
+
+    def _blob(self, name: str, facet: Any) -> int:
+        content = canonical(facet)
+        id_ = content_id(name.encode() + content)
+        self.blobs[id_] = Blob(name, content)
+        return id_
+
+
+def _present(facets: dict[str, Any] | None) -> dict[str, Any]:
+    return {name: facet for name, facet in (facets or {}).items() if facet is not None}
+
+
+def _detail(name: str, facet: Any) -> str | None:
+    match name:
+        case "documentation":
+            return text(facet, "description")
+        case "sourceCodeLocation":
+            return text(facet, "url")
+        case "jobType":
+            keys = ("processingType", "integration", "jobType")
+            return "\n".join((text(facet, key) or "").replace("\n", " ").upper() for key in keys)
+        case "lifecycleStateChange":
+            change = (text(facet, "lifecycleStateChange") or "").replace("\n", " ").upper()
+            previous = name_in(member(facet, "previousIdentifier"))
+            return f"{change}\n{canonical(previous).decode()}" if previous else change
+    return None
+
+
+def _time(value: str | None) -> str | None:
+    try:
+        return parse_time(value).isoformat() if value else None
+    except ValueError:
+        return None

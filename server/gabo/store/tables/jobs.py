@@ -1,0 +1,206 @@
+"""Jobs, their runs, and what those read and wrote."""
+
+from datetime import datetime
+from uuid import UUID
+
+import sqlalchemy as sa
+from sqlmodel import SQLModel
+
+from gabo.store.tables.columns import DERIVED, array, bigint, flag, index, integer, text, time
+
+
+class Namespace(SQLModel, table=True):
+    __table_args__ = (DERIVED,)
+
+    id: int = bigint(key=True)
+    """`Name(name, "").id`."""
+    created_at: datetime = time()
+    hidden: bool = flag()
+    name: str = text()
+
+
+class Job(SQLModel, table=True):
+    __table_args__ = (
+        index("job_namespace", "namespace_id"),
+        index("job_full_name", "full_id"),
+        index("job_parent", "parent_id", where="parent_id IS NOT NULL"),
+        index("job_signature", "signature", where="signature IS NOT NULL"),
+        DERIVED,
+    )
+
+    id: int = bigint(key=True)
+    """`Name(namespace, name).id`."""
+    namespace_id: int = bigint()
+    full_id: int = bigint()
+    """`Name(namespace, full_name).id`."""
+    parent_id: int | None = bigint()
+    signature: int | None = bigint()
+    created_at: datetime = time()
+    updated_at: datetime = time()
+    run_count: int = bigint()
+    """Runs that are not static."""
+    latest_run: int | None = bigint()
+    """Key of the newest run that is not static."""
+    current_run: int | None = bigint()
+    """Key of the newest completed or static run that named datasets."""
+    pending_run: int | None = bigint()
+    """Key of a still newer run that named datasets but has not completed."""
+    version: int | None = bigint()
+    """`run.version` of the newest run that has one."""
+    sql_id: int | None = bigint()
+    """The `sql` facet in `blob`. A pipeline's holds its pattern."""
+    tags_id: int | None = bigint()
+    in_graph: bool = flag()
+    """False for reads that a rule leaves out of graphs."""
+    hidden: bool = flag()
+    kind: str = text()
+    """job (named by its producer), pipeline (grouped queries that write) or read."""
+    latest_state: str | None = text()
+    namespace: str = text()
+    name: str = text()
+    full_name: str = text()
+    """The name behind its ancestors' names, as Marquez shows it."""
+    simple_name: str = text()
+    integration: str | None = text()
+    job_type: str | None = text()
+    processing_type: str | None = text()
+    description: str | None = text()
+    location: str | None = text()
+    facts: bytes
+    """`JobFacts`, packed."""
+
+
+class Run(SQLModel, table=True):
+    """A run as one job claimed it. Job events and dataset events are `static` runs."""
+
+    __table_args__ = (
+        index("run_id", "id"),
+        index("run_of_job", "job_id", "at", "id"),
+        index("run_of_version", "job_id", "version", "at", where="version IS NOT NULL"),
+        index("run_parent", "parent_id", where="parent_id IS NOT NULL"),
+        index("run_query", "query_token", where="query_token IS NOT NULL"),
+        index("run_client", "client_token", where="client_token IS NOT NULL"),
+        index("run_unsettled", "unsettled", where="unsettled IS NOT NULL"),
+        DERIVED,
+    )
+
+    key: int = bigint(key=True)
+    """Depends on arrival order, so it is never shown and never breaks a tie."""
+    id: UUID
+    """Not unique: two jobs may claim one run id."""
+    claim_id: int = bigint()
+    """Id of the job's name as sent, which for a pipeline's run holds the query id."""
+    job_id: int | None = bigint()
+    """Null for a dataset event."""
+    at: datetime = time()
+    """The start, or else the earliest event. Runs are ordered by (at, id, claim_id)."""
+    created_at: datetime = time()
+    updated_at: datetime = time()
+    started_at: datetime | None = time()
+    ended_at: datetime | None = time()
+    parent_id: UUID | None
+    parent_job_id: int | None = bigint()
+    shape: int | None = bigint()
+    """Hash of the run's datasets and column mappings; null if it named none."""
+    version: int | None = bigint()
+    """The job version: a hash of datasets and location, once the run has ended."""
+    query_token: int | None = bigint()
+    """`hash_id("query", query_id)` of a Trino query."""
+    client_token: int | None = bigint()
+    unsettled: int | None = bigint()
+    """The signature of a query whose tables are not known yet."""
+    static: bool = flag()
+    placeholder: bool = flag()
+    """Cited as a parent, and not yet heard from."""
+    in_graph: bool = flag()
+    state: str = text()
+    """NEW, RUNNING, COMPLETED, FAILED or ABORTED."""
+    parent_link: str | None = text()
+    """How the parent is known: facet, query_id, client_info or inferred."""
+    origin: str = text()
+    user_name: str | None = text()
+    facts: bytes
+    """`RunFacts`, packed: facets, notes such as the error, and the name as sent."""
+
+
+class RunDataset(SQLModel, table=True):
+    """One read or write. A write with a `version_id` is a dataset version."""
+
+    __tablename__ = "run_dataset"
+    __table_args__ = (
+        index("run_dataset_history", "node_id", "role", "at"),
+        index("run_dataset_version", "version_id", where="version_id IS NOT NULL"),
+        index("run_dataset_schema", "node_id", "schema_rank", "at", where="schema_rank > 0"),
+        index("run_dataset_checks", "node_id", "at", where="checked"),
+        DERIVED,
+    )
+
+    run_key: int = bigint(key=True)
+    dataset_id: int = bigint(key=True)
+    node_id: int = bigint()
+    at: datetime = time()
+    """For a read, the run's start. For a write, its end, or its latest event until it ends."""
+    first_seen: datetime = time()
+    last_seen: datetime = time()
+    schema_id: int | None = bigint()
+    mapping_id: int | None = bigint()
+    version_id: UUID | None
+    schema_rank: int = integer()
+    """2: a typed, whole schema of a write that holds. 1: the same, untyped. 0: any other."""
+    checked: bool = flag()
+    """Carries assertions or quality metrics."""
+    role: str = text(key=True)
+    """input or output."""
+    status: str | None = text()
+    """Of a write: pending, committed, failed, or described (by a static event)."""
+    lifecycle: str | None = text()
+    facet_ids: list[int] = array(sa.BigInteger)
+    io_facet_ids: list[int] = array(sa.BigInteger)
+    """The `inputFacets` or `outputFacets`."""
+
+
+class Edge(SQLModel, table=True):
+    """Every dataset that a job ever read or wrote. Graphs of today read the view `live_edge`."""
+
+    __table_args__ = (index("edge_of_node", "node_id", "role", "current"), DERIVED)
+
+    job_id: int = bigint(key=True)
+    dataset_id: int = bigint(key=True)
+    node_id: int = bigint()
+    first_seen: datetime = time()
+    last_seen: datetime = time()
+    mapping_id: int | None = bigint()
+    """The column mapping of a current write."""
+    current: bool = flag()
+    """Named by the job's `current_run` or `pending_run`."""
+    role: str = text(key=True)
+    origin: str = text()
+    """How it was last seen: runtime, query_log, static, declared or api."""
+
+
+class Usage(SQLModel, table=True):
+    """Completed reads of a dataset, by read pattern, user and columns."""
+
+    __table_args__ = (index("usage_of_job", "job_id"), DERIVED)
+
+    dataset_id: int = bigint(key=True)
+    job_id: int = bigint(key=True)
+    schema_id: int = bigint(key=True)
+    """The `schema` facet that lists the columns read, or 0."""
+    reads: int = bigint()
+    last_at: datetime = time()
+    user_name: str = text(key=True)
+    """Empty if unknown."""
+
+
+class TaskClaim(SQLModel, table=True):
+    """A sign by which the queries that a task ran can be recognised."""
+
+    __tablename__ = "task_claim"
+    __table_args__ = (index("task_claim_token", "token", "until", "since"), DERIVED)
+
+    run_key: int = bigint(key=True)
+    token: int = bigint(key=True)
+    text_token: int = bigint(key=True)
+    since: datetime | None = time()
+    until: datetime | None = time()
