@@ -1,0 +1,3 @@
+from gabo.cli.main import main
+
+main()

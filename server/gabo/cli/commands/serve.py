@@ -1,0 +1,55 @@
+"""`gabo serve`."""
+
+import asyncio
+import signal
+from contextlib import ExitStack
+
+import click
+
+from gabo.cli.address import Address, published
+from gabo.cli.local import database_url, opened, rules
+from gabo.cli.options import setting_options
+from gabo.core.settings import Settings
+
+
+@click.command("serve")
+@setting_options(*Settings.model_fields)
+def command(settings: Settings) -> None:
+    """Run the server.
+
+    With no database URL it runs a private PostgreSQL in the data folder. With no token, the
+    first start makes one and prints it.
+    """
+    # Imported here so that `gabo --help` does not load the server.
+    import structlog
+    import uvloop
+
+    from gabo.cli.first_token import local_token
+    from gabo.cli.logs import configure_logs
+    from gabo.http.credentials import ApiKeys
+    from gabo.http.listener import bind
+    from gabo.http.server import serve
+
+    configure_logs(settings.log_format, settings.log_level)
+    log = structlog.get_logger("gabo")
+    config, keys, listener = rules(settings), ApiKeys(settings), bind(settings)
+
+    def announce(_: object) -> None:
+        if settings.no_auth:
+            log.warning("authentication is off: anyone who reaches the port can read and write")
+        click.echo(f"Gabo is ready at {listener.url}")
+
+    async def run(url: str) -> None:
+        async with opened(url) as database:
+            token = await local_token(settings, database, listener.url)
+            with published(settings.data_dir, Address(listener.url, token)):
+                await serve(settings, config, keys, listener, database, announce)
+
+    # Until the server takes the signals over, SIGTERM unwinds the start as Ctrl-C does.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    with ExitStack() as stack:
+        stack.enter_context(listener.socket)
+        url = stack.enter_context(database_url(settings, for_server=True))
+        stack.enter_context(asyncio.Runner(loop_factory=uvloop.new_event_loop)).run(run(url))
+    log.info("stopped")

@@ -1,0 +1,56 @@
+"""For commands that open the database themselves, with or without a server running."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
+from typing import TYPE_CHECKING, TypeVar
+
+from gabo.cli.options import setting_options
+from gabo.cli.terminal import note
+from gabo.core.settings import Settings
+from gabo.store.database import Database
+from gabo.store.migrate import asyncpg_url, migrate
+
+if TYPE_CHECKING:
+    from gabo.core.config import Config
+
+T = TypeVar("T")
+
+database_options = setting_options("data_dir", "database_url")
+"""Adds --data-dir and --database-url, and passes `settings: Settings`."""
+
+
+def with_database(settings: Settings, work: Callable[[Database], Awaitable[T]]) -> T:
+    """Run `work` on the migrated database."""
+
+    async def run(url: str) -> T:
+        async with opened(url) as database:
+            return await work(database)
+
+    with database_url(settings) as url:
+        return asyncio.run(run(url))
+
+
+def database_url(settings: Settings, *, for_server: bool = False) -> AbstractContextManager[str]:
+    """The given database, or else the private one, kept running until the block ends."""
+    if settings.database_url:
+        return nullcontext(asyncpg_url(settings.database_url.get_secret_value()))
+    from gabo.store.private import attach_or_start, private_postgres
+
+    return (private_postgres if for_server else attach_or_start)(settings.data_dir, note)
+
+
+@asynccontextmanager
+async def opened(url: str) -> AsyncIterator[Database]:
+    await migrate(url)
+    database = await Database.connect(url)
+    try:
+        yield database
+    finally:
+        await database.close()
+
+
+def rules(settings: Settings) -> "Config":
+    from gabo.core.config import Config, load_config
+
+    return load_config(settings.config) if settings.config else Config()

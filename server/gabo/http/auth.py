@@ -1,0 +1,46 @@
+"""Which callers a route admits.
+
+GET and HEAD need the `read` scope and every other method `admin`, unless the handler says
+otherwise: `@post(..., opt=needs(Scope.READ))`, or `opt=OPEN` for health and static files.
+"""
+
+from typing import Any
+
+from litestar.types import ASGIApp, Receive, Send
+from litestar.types import Scope as Connection
+
+from gabo.core.access import Caller, Scope
+from gabo.core.errors import ForbiddenError
+
+_KEY = "scope"
+
+OPEN: dict[str, Any] = {_KEY: None}
+
+
+def needs(scope: Scope) -> dict[str, Any]:
+    return {_KEY: scope}
+
+
+def needed_scope(opt: dict[str, Any], method: str) -> Scope | None:
+    """None for an open route."""
+    scope: Scope | None = opt.get(_KEY, Scope.READ if method in ("GET", "HEAD") else Scope.ADMIN)
+    return scope
+
+
+def authenticate(app: ASGIApp) -> ASGIApp:
+    async def middleware(scope: Connection, receive: Receive, send: Send) -> None:
+        needed = needed_scope(scope["route_handler"].opt, str(scope.get("method")))
+        if needed is not None:
+            credentials = scope["litestar_app"].state.services.credentials
+            caller: Caller = await credentials.caller(scope["headers"])
+            scope["user"] = caller
+            if not caller.has(needed):
+                raise ForbiddenError(
+                    f"this needs the '{needed}' scope, but the token '{caller.name}' "
+                    f"has only: {', '.join(sorted(caller.scopes))}"
+                )
+            if needed is not Scope.READ and "namespace" in scope["path_params"]:
+                caller.check_may_write(scope["path_params"]["namespace"])
+        await app(scope, receive, send)
+
+    return middleware

@@ -1,0 +1,44 @@
+"""What probes and monitoring ask."""
+
+import asyncio
+
+import msgspec
+from litestar import Response, get
+from litestar.di import NamedDependency
+from prometheus_client import generate_latest
+
+from gabo.core.errors import UnavailableError
+from gabo.http.auth import OPEN
+from gabo.store.database import Database
+
+_READY_SECONDS = 3
+
+
+class Health(msgspec.Struct):
+    status: str
+
+
+@get("/healthz", opt=OPEN, tags=["Operations"])
+async def get_health() -> Health:
+    """Whether the process answers. It does not depend on the database."""
+    return Health("ok")
+
+
+@get("/readyz", opt=OPEN, tags=["Operations"])
+async def get_readiness(database: NamedDependency[Database]) -> Health:
+    """Whether the database answers too."""
+    try:
+        async with asyncio.timeout(_READY_SECONDS), database.reading():
+            return Health("ready")
+    except (UnavailableError, TimeoutError):
+        # The cause may name hosts and users, and this route is open.
+        raise UnavailableError("the database is not available") from None
+
+
+@get("/metrics", media_type="text/plain", tags=["Operations"])
+async def get_metrics() -> Response[str]:
+    """Metrics in Prometheus's text format."""
+    return Response(generate_latest().decode(), media_type="text/plain; version=0.0.4")
+
+
+routes = [get_health, get_readiness, get_metrics]

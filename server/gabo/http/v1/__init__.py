@@ -1,0 +1,1 @@
+"""The routes that Marquez has, with its shapes."""

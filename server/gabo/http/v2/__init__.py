@@ -1,0 +1,1 @@
+"""Gabo's own routes."""
