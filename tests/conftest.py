@@ -1,1 +1,1 @@
-pytest_plugins = ["tests.support.postgres", "tests.support.shared"]
+pytest_plugins = ["tests.support.postgres", "tests.support.server", "tests.support.shared"]
