@@ -44,8 +44,9 @@ class Cluster:
     def __init__(self, folder: Path, settings: Mapping[str, str] | None = None) -> None:
         self.folder = folder
         self.data = folder / "data"
+        self.upgraded = folder / "data.upgraded"
         self.log = folder / "postgres.log"
-        self._password = folder / "password"
+        self.password = folder / "password"
         self._launched = folder / "launched"
         self._pid_file = self.data / "postmaster.pid"
         # Every PostgreSQL process inherits this lock. Unlike a process id, it cannot come to
@@ -78,13 +79,15 @@ class Cluster:
         return not is_free(self._alive, shared=True)
 
     def url(self, port: int) -> str:
-        password = self._password.read_text().strip()
+        password = self.password.read_text().strip()
         return f"postgresql://gabo:{password}@127.0.0.1:{port}/postgres?sslmode=disable"
 
     def start(self, progress: Callable[[str], None], port: int | None = None) -> int:
         """Start PostgreSQL unless it runs already, and return its port."""
         if running_on := self._wait_until_settled(progress):
             return running_on
+        if self.upgraded.exists() and not self.data.exists():  # an upgrade's last step was cut off
+            self.upgraded.rename(self.data)
         binaries = self.binaries(progress)
         if not self.data.exists():
             self.create(binaries, progress)
@@ -108,10 +111,10 @@ class Cluster:
     def create(self, binaries: Path, progress: Callable[[str], None]) -> None:
         progress(f"Creating a private PostgreSQL database in {self.folder}")
         account = Account.for_data(self.data)
-        self._password.unlink(missing_ok=True)
-        self._password.touch(0o600)
-        self._password.write_text(secrets.token_urlsafe(32))
-        account.give(self._password)
+        self.password.touch(0o600)
+        if not self.password.read_text():
+            self.password.write_text(secrets.token_urlsafe(32))
+        account.give(self.password)
         # Made under another name, so that an interrupted first start leaves no half of a cluster.
         draft = self.folder / "data.new"
         for locale in _CHARACTER_LOCALES:
@@ -127,7 +130,7 @@ class Cluster:
                 command: list[str | Path] = [
                     binaries / "initdb",
                     f"--pgdata={folder / draft.name}",
-                    f"--pwfile={folder / self._password.name}",
+                    f"--pwfile={folder / self.password.name}",
                     "--username=gabo",
                     "--auth=scram-sha-256",
                     "--encoding=UTF8",
