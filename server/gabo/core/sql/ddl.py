@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from gabo.core.sql.column_types import read_type
+from gabo.core.sql.shape import squeeze
 from gabo.core.sql.statements import MODIFIERS, TABLE_KINDS, Statement, split_statements
 from gabo.core.sql.tokens import Cursor, Name, scan, spelling_of, words
 
@@ -69,10 +70,13 @@ def changes_in(sql: str, dialect: str | None = "trino") -> ScriptChanges:
     """The changes that a script makes, in order."""
     changes: list[TableChange] = []
     unread: list[Statement] = []
+    spelling = spelling_of(dialect)
     for statement in split_statements(sql, dialect):
-        tokens = [token for token, _, _ in scan(statement.text, spelling_of(dialect))]
+        # A quote that is never closed swallows the statements after it, and this semicolon too.
+        text = squeeze(statement.text, spelling) + "\n;"
+        *tokens, end = (token for token, _, _ in scan(text, spelling))
         found = read_changes(tokens)
-        if found is None or _hides_change(tokens):
+        if found is None or end != ";" or _hides_change(tokens):
             unread.append(statement)
         else:
             changes += found
@@ -80,20 +84,11 @@ def changes_in(sql: str, dialect: str | None = "trino") -> ScriptChanges:
 
 
 def _hides_change(tokens: list[str]) -> bool:
-    """A forgotten semicolon or closing quote must not let a DROP pass as part of its neighbour."""
-    last = tokens[-1] if tokens else ""
-    if last[:2] in ("''", "'$") or last[:1] == '"':
-        swallowed = last.lower().split()
-        if (
-            ";" in last
-            and ("drop" in swallowed or "alter" in swallowed)
-            and last.count("'") % 2 == 0
-        ):
-            return True
+    """A forgotten semicolon must not let a DROP pass as part of its neighbour."""
     return any(
         token in ("drop", "alter") and following in ("table", "view", "materialized")
         for before, token, following in zip(tokens, tokens[1:], tokens[2:], strict=False)
-        if before != "or"
+        if before not in ("or", "explain")
     )
 
 

@@ -2,9 +2,10 @@
 
 import logging
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from gabo.core.sql.tokens import Name
+from gabo.core.sql.tokens import Cursor, Name, words
 
 if TYPE_CHECKING:
     from sqlglot import exp
@@ -13,7 +14,11 @@ if TYPE_CHECKING:
 MAX_TOKENS = 50_000
 # sqlglot's compiled parser recurses on the C stack, where an overflow kills the process.
 _MAX_NESTING = 100
-_PREFIXES = frozenset(("not", "-", "+", "~", "!", "interval", "@", "with", "values", "select"))
+# Each of these starts a level without a bracket.
+_CHAINS = words("not interval with select from join -> : @ if prior any all some at")
+_ENDS_CHAIN = words(", on using and or when union except intersect")
+_SIGNS = words("- + ~ !")
+_GENERIC_TYPES = words("array map struct")
 _ALIASES = {"postgresql": "postgres", "mssql": "tsql", "sqlserver": "tsql", "mariadb": "mysql"}
 
 
@@ -63,18 +68,55 @@ def parse(text: str, tokens: list[str], dialect: str | None) -> "exp.Expr":
     return trees[0]
 
 
+def plain_text(text: str, spans: list[tuple[str, int, int]]) -> str:
+    """The statement without what sqlglot refuses and lineage does not need.
+
+    That is EXPLAIN ANALYZE, a driver's parameters, and the options of Trino's views.
+    """
+    cursor = Cursor([token for token, _, _ in spans])
+    cursor.take("explain analyze verbose", "explain analyze")
+    dropped = set(range(cursor.at))
+    if cursor.take("create materialized view", "create or replace materialized view"):
+        cursor.take("if not exists")
+        if cursor.name() and cursor.peek() in ("grace", "when"):
+            while cursor.peek() not in ("", "as"):
+                first = cursor.at
+                cursor.skip_group()
+                dropped.update(range(first, cursor.at))
+    parts: list[str] = []
+    written = 0
+    for position, (token, start, end) in enumerate(spans):
+        if position in dropped or token == "?":
+            after_in = position > 0 and spans[position - 1][0] == "in"
+            parts += (
+                text[written:start],
+                "" if position in dropped else " (1) " if after_in else " '1' ",
+            )
+            written = end
+    return "".join(parts) + text[written:]
+
+
 def _nesting(tokens: list[str]) -> int:
     """An upper estimate of how deep the parser will recurse."""
-    outer: list[int] = []
-    depth = deepest = prefixes = 0
-    for token in tokens:
-        prefixes = prefixes + 1 if token in _PREFIXES else 0
+    outer: list[tuple[int, int]] = []
+    base = depth = deepest = open_types = 0
+    for last, token in pairwise(["", *tokens]):
         if token in ("(", "[", "{", "case"):
-            outer.append(depth)
-            depth += 1
+            outer.append((base, depth))
+            base = depth = depth + 1
         elif token in (")", "]", "}", "end") and outer:
-            depth = outer.pop()
-        deepest = max(deepest, depth + prefixes)
+            base, depth = outer.pop()
+        elif token == "<" and last in _GENERIC_TYPES:
+            base = depth = depth + 1
+            open_types += 1
+        elif token == ">" and open_types:
+            base = depth = depth - 1
+            open_types -= 1
+        elif token in _ENDS_CHAIN:
+            depth = base
+        elif (token in _CHAINS and last != "cross") or (token in _SIGNS and last in _SIGNS):
+            depth += 1
+        deepest = max(deepest, depth)
     return deepest
 
 

@@ -12,13 +12,14 @@ from gabo.core.sql.ddl import TableChange, read_changes
 from gabo.core.sql.pattern import render
 from gabo.core.sql.shape import shape_of, squeeze
 from gabo.core.sql.statements import Head, Statement, read_head, split_statements, split_tokens
-from gabo.core.sql.tokens import Cursor, Name, Spelling, scan, spelling_of, unquote
+from gabo.core.sql.tokens import Cursor, Name, Spelling, immediate_text, scan, spelling_of, unquote
 
 __all__ = ["Signature", "Statement", "sign", "split_statements"]
 
 # Longer text has its runs of plain values cut before it is read token by token.
 _LONG_TEXT = 100_000
 _MAX_TOKENS = 300_000
+_CUT = "…"
 _MAX_PATTERN = 100_000
 _MAX_PARSED_STATEMENTS = 200
 # The JDBC driver and the Python client invent a name for each prepared statement.
@@ -88,8 +89,6 @@ def sign(sql: str, dialect: str = "trino") -> Signature:
     tokens = _tokens(sql, spelling)
     statement, arguments = _unwrap(tokens, spelling)
     shape = shape_of(statement)
-    if len(statement) >= _MAX_TOKENS:
-        shape.append("…")
     digest = _digest("\0".join(shape))
     signature = _by_digest.get((dialect, digest))
     if signature is None:
@@ -109,9 +108,24 @@ def _tokens(sql: str, spelling: Spelling) -> list[str]:
     if len(sql) > _LONG_TEXT:
         sql = squeeze(sql, spelling)
     tokens = [token for token, _, _ in islice(scan(sql, spelling), _MAX_TOKENS)]
+    if len(tokens) == _MAX_TOKENS:
+        return _cut_short(tokens)
     while tokens and tokens[-1] == ";":
         tokens.pop()
     return tokens
+
+
+def _cut_short(tokens: list[str]) -> list[str]:
+    """Amid the rows of a VALUES clause, the rest is taken to be more rows."""
+    depth = last_row = 0
+    in_rows = False
+    for position, token in enumerate(tokens):
+        depth += (token == "(") - (token == ")")
+        if depth == 0 and token == ",":
+            last_row = position
+        elif depth == 0 and token != ")":
+            in_rows, last_row = token == "values", 0
+    return tokens[:last_row] if in_rows and last_row else [*tokens, _CUT]
 
 
 def _unwrap(tokens: list[str], spelling: Spelling) -> tuple[list[str], list[str]]:
@@ -129,18 +143,12 @@ def _unwrap(tokens: list[str], spelling: Spelling) -> tuple[list[str], list[str]
     return tokens, []
 
 
-def immediate_text(token: str) -> str | None:
-    """The SQL in the string token that follows EXECUTE IMMEDIATE."""
-    closed = token.startswith("''") and token.count("'") % 2 == 1 and token.endswith("'")
-    return token[2:-1].replace("''", "'") if closed else None
-
-
 def _describe(digest: str, shape: list[str], dialect: str) -> Signature:
     statements = split_tokens(shape)
     heads = [read_head(statement) for statement in statements]
     tables: set[Name] = set()
     changes: list[TableChange] = []
-    parsed = 0 < len(statements) <= _MAX_PARSED_STATEMENTS and shape[-1] != "…"
+    parsed = 0 < len(statements) <= _MAX_PARSED_STATEMENTS and shape[-1] != _CUT
     for position, (statement, head) in enumerate(zip(statements, heads, strict=True)):
         if head.target and head.target_is_table:
             tables.add(head.target)
@@ -155,7 +163,7 @@ def _describe(digest: str, shape: list[str], dialect: str) -> Signature:
     return Signature(
         digest=digest,
         text_digest="",
-        pattern=pattern if len(pattern) <= _MAX_PATTERN else pattern[:_MAX_PATTERN] + "…",
+        pattern=pattern if len(pattern) <= _MAX_PATTERN else pattern[:_MAX_PATTERN] + _CUT,
         verb=main.verb,
         target=main.target,
         tables=tuple(sorted(tables)),

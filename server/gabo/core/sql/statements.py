@@ -28,7 +28,7 @@ def split_statements(sql: str, dialect: str | None = "trino") -> list[Statement]
     spelling = spelling_of(dialect)
     statements: list[Statement] = []
     first, last, counted, line = -1, 0, 0, 1
-    for token, start, end in scan(sql + "\n", spelling):
+    for token, start, end in scan(sql, spelling):
         if token == ";" or (token == "go" and spelling.bracket_names and _alone(sql, start, end)):
             if first >= 0:
                 statements.append(Statement(sql[first:last], line))

@@ -71,7 +71,8 @@ def spelling_of(dialect: str | None) -> Spelling:
 
 NUMBER = (
     r"(?:0[xob][0-9a-f_]++|(?:[0-9][0-9_]*+(?:\.[0-9_]*+)?|(?<![\w\"`)\]])\.[0-9][0-9_]*+)"
-    r"(?:e[-+]?[0-9]++)?(?:bd|[lsydf])?)(?!\w)"
+    r"(?:e[-+]?[0-9]++)?(?:bd|[lsydf])?)"
+    r"(?=\W|\Z|(?:and|or|then|else|end|when|from|where|as|group|order|limit|union)\b)"
 )
 _PARAMETER = r"\?|(?<![\w'\"`)\]:?$])(?:%s\b|%\(\w{1,200}\)s|:\w++|\$[0-9]++)"
 _NESTED_COMMENT_DEPTH = 4
@@ -172,6 +173,17 @@ def is_name(token: str) -> bool:
 
 def unquote(token: str) -> str:
     return token[1:-1].replace('""', '"') if token[0] == '"' else token
+
+
+def immediate_text(token: str) -> str | None:
+    """The SQL in the string token that follows EXECUTE IMMEDIATE."""
+    closed = token.startswith("''") and token.count("'") % 2 == 1 and token.endswith("'")
+    return token[2:-1].replace("''", "'") if closed else None
+
+
+def is_closed(written: str, spelling: Spelling) -> bool:
+    """Whether a token, as written, ends by itself and not because the text does."""
+    return all(end == len(written) for _, _, end in scan(written + " ", spelling))
 
 
 class Cursor:

@@ -1,0 +1,76 @@
+"""Hides the values in SQL, which may be personal data or secrets."""
+
+import io
+import re
+from itertools import tee
+
+from gabo.core.sql.shape import find_literals
+from gabo.core.sql.tokens import (
+    STANDARD,
+    Spelling,
+    comment_pattern,
+    immediate_text,
+    is_closed,
+    scan,
+    spelling_of,
+)
+
+_HIDDEN = "***"
+_BACKSLASHES = Spelling(backslash_escapes=True)
+
+
+def mask_literals(sql: str, dialect: str | None = None) -> str:
+    """Strings become `'***'`, numbers and booleans `?`, and comments lose their content.
+
+    The signature stays the same. Whatever follows an unclosed quote is hidden. With no dialect,
+    double quotes hold a name, as in standard SQL.
+    """
+    if dialect is None and "\\'" in sql and _reads_cleanly(sql, _BACKSLASHES):
+        if not _reads_cleanly(sql, STANDARD):
+            return _mask(sql, _BACKSLASHES)
+        # Where both readings are sound, each might take the other's strings for SQL.
+        return _mask(_mask(sql, _BACKSLASHES), STANDARD)
+    return _mask(sql, spelling_of(dialect))
+
+
+def _reads_cleanly(sql: str, spelling: Spelling) -> bool:
+    return all(
+        token != "\\" and is_closed(sql[start:end], spelling)
+        for token, start, end in scan(sql, spelling)
+    )
+
+
+def _mask(sql: str, spelling: Spelling, *, nested: bool = False) -> str:
+    comments = re.compile(comment_pattern(spelling), re.DOTALL)
+    spans, ahead = tee(scan(sql, spelling))
+    out = io.StringIO()
+    written = 0
+    before = last = ""
+    for (token, start, end), literal in zip(
+        spans, find_literals(token for token, _, _ in ahead), strict=True
+    ):
+        if start > written:
+            out.write(comments.sub(_empty_comment, sql[written:start]))
+        text = sql[start:end]
+        if token[0] == "'":
+            immediate = (before, last) == ("execute", "immediate") and not nested
+            inner = immediate_text(token) if immediate else None
+            text = _HIDDEN if inner is None else _mask(inner, spelling, nested=True)
+            text = "'" + text.replace("'", "''") + "'"
+            if start == written and last[:1] == "'":
+                text = " " + text
+        elif token[0] == '"' and not is_closed(text, spelling):
+            text = text[0] + _HIDDEN
+        elif literal and token not in ("?", "null"):
+            text = "?"
+        out.write(text)
+        written, before, last = end, last, token
+    out.write(comments.sub(_empty_comment, sql[written:]))
+    return out.getvalue()
+
+
+def _empty_comment(comment: re.Match[str]) -> str:
+    text = comment[0]
+    if text.startswith("/*"):
+        return f"/* {_HIDDEN} */"
+    return f"{'#' if text[0] == '#' else text[:2]} {_HIDDEN}"
