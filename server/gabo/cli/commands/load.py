@@ -1,0 +1,70 @@
+"""`gabo load`"""
+
+import io
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import cast
+
+import click
+from rich.progress import Progress
+
+from gabo.cli.loading.event_file import Entry, Place, Reject, read_events
+from gabo.cli.loading.report import count_of_events, progress_bar, show_reject
+from gabo.cli.loading.sender import Sender
+from gabo.cli.remote import Remote, server_options
+from gabo.cli.terminal import printable
+
+
+@click.command()
+@click.argument(
+    "files",
+    metavar="FILE...",
+    nargs=-1,
+    required=True,
+    type=click.Path(exists=True, dir_okay=False, allow_dash=True),
+)
+@server_options
+def command(files: tuple[str, ...], remote: Remote) -> None:
+    """Send files of OpenLineage events to a server.
+
+    A file holds JSON, a JSON array or JSON Lines, plain or gzipped; - is standard input.
+    Each rejected event is named by file and line, and makes the exit status 1.
+    """
+    with remote.http() as http, progress_bar() as progress:
+        sender = Sender(http, partial(show_reject, progress))
+        try:
+            for name in files:
+                sender.send(_read(name, progress))
+        except BaseException:
+            if sender.accepted:
+                so_far = count_of_events(sender.accepted)
+                progress.console.out(f"Stopped after {so_far}. It is safe to load them again.")
+            raise
+    click.echo(f"Loaded {count_of_events(sender.accepted)}, rejected {sender.rejected:,}.")
+    if sender.rejected:
+        sys.exit(1)
+
+
+def _read(name: str, progress: Progress) -> Iterator[Entry | Reject]:
+    if name == "-":
+        yield from _tracked(cast(io.BufferedReader, sys.stdin.buffer), "<stdin>", None, progress)
+        return
+    path = Path(name)
+    try:
+        with path.open("rb") as file:
+            yield from _tracked(file, name, path.stat().st_size or None, progress)
+    except OSError as error:
+        yield Reject(Place(name, 1), f"cannot be read: {error.strerror}")
+
+
+def _tracked(
+    stream: io.BufferedReader, name: str, size: int | None, progress: Progress
+) -> Iterator[Entry | Reject]:
+    task = progress.add_task(printable(name), total=size)
+    for item in read_events(stream, name):
+        if size and stream.seekable():
+            progress.update(task, completed=stream.tell())
+        yield item
+    progress.remove_task(task)

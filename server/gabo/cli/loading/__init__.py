@@ -1,0 +1,1 @@
+"""Reading files of events and sending them to a server."""
