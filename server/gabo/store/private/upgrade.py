@@ -73,7 +73,7 @@ def _empty_cluster(
 
 
 def _copy(binaries: Path, source: str, target: str) -> None:
-    restore = [binaries / "pg_restore", "--single-transaction", "--dbname=postgres"]
+    restore = [str(binaries / "pg_restore"), "--single-transaction", "--dbname=postgres"]
     with tempfile.TemporaryFile() as errors:
         with subprocess.Popen(
             [binaries / "pg_dump", "--format=custom", "--compress=0"],
@@ -88,5 +88,5 @@ def _copy(binaries: Path, source: str, target: str) -> None:
             cause = errors.readline().decode(errors="replace").strip()
             raise GaboError(f"the upgrade failed, and the database is unchanged: {cause}")
     # A restore brings no planner statistics.
-    analyze = [binaries / "vacuumdb", "--analyze-only", "--quiet"]
+    analyze = [str(binaries / "vacuumdb"), "--analyze-only", "--quiet"]
     subprocess.run(analyze, env=environment)
