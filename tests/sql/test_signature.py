@@ -125,6 +125,8 @@ def test_the_text_digest_keeps_literals_and_ignores_spelling():
         ("CREATE SCHEMA IF NOT EXISTS lake.s", "CREATE SCHEMA", "lake/s", ""),
         ("DROP SCHEMA lake.s", "DROP SCHEMA", "lake/s", ""),
         ("SET SESSION a = 1", "SET SESSION", "", ""),
+        ("SET SESSION a = 1; SELECT 1 FROM u; DELETE FROM t", "DELETE FROM", "t", "t u"),
+        ("SELECT a INTO t FROM u", "SELECT INTO", "t", "t u"),
         ("WITH c AS (SELECT 1 FROM u) INSERT INTO t SELECT * FROM c", "INSERT INTO", "t", "t u"),
         ("WITH u AS (SELECT 1 FROM u), v AS (TABLE u) SELECT 1 FROM v, s.v", "SELECT", "", "s/v u"),
         ("SELECT extract(day FROM d) FROM t CROSS JOIN UNNEST(a) x (y)", "SELECT", "", "t"),

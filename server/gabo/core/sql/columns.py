@@ -85,7 +85,7 @@ def derive_lineage(
 
 _WRITING_VERBS = frozenset(
     (
-        *("INSERT INTO", "MERGE INTO", "UPDATE", "DELETE FROM"),
+        *("INSERT INTO", "MERGE INTO", "UPDATE", "DELETE FROM", "SELECT INTO"),
         *("CREATE TABLE", "CREATE VIEW", "CREATE MATERIALIZED VIEW"),
     )
 )
@@ -126,7 +126,7 @@ class _Script:
             return
         head = read_head(tokens)
         if head.verb in _WRITING_VERBS or head.verb == "SELECT":
-            if head.verb != "SELECT" or self._default_target or "into" in tokens:
+            if not head.is_read or self._default_target:
                 self._trace(parsing.plain_text(text, spans), tokens)
         elif head.verb == "USE":
             cursor = Cursor(tokens[1:])

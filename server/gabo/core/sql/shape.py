@@ -92,6 +92,7 @@ class _List:
 
 
 _MAX_FOLDED_DEPTH = 32
+_MAX_RUNS = 300_000
 
 
 def shape_of(tokens: list[str]) -> list[str]:
@@ -191,7 +192,9 @@ def _close(current: _List, out: list[str]) -> None:
 
 def squeeze(sql: str, spelling: Spelling) -> str:
     """Shorter text of the same shape: runs of plain values are cut at the speed of a regex."""
-    return _value_runs(spelling).sub(lambda match: match["rows"] or match["items"] or match[0], sql)
+    return _value_runs(spelling).sub(
+        lambda match: match["rows"] or match["items"] or match[0], sql, count=_MAX_RUNS
+    )
 
 
 @cache

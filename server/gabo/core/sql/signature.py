@@ -158,7 +158,7 @@ def _describe(digest: str, shape: list[str], dialect: str) -> Signature:
             named = _tables(statement, head, found, dialect)
             parsed = parsed and named is not None
             tables.update(named or ())
-    main = next((head for head in heads if not head.is_read), heads[0] if heads else Head("SQL"))
+    main = min(heads, key=lambda head: (head.is_read, not head.target), default=Head("SQL"))
     pattern = render(shape[:_MAX_PATTERN])
     return Signature(
         digest=digest,

@@ -100,13 +100,23 @@ def _after_ctes(cursor: Cursor) -> Head:
         cursor.skip_group()
         if ends_cte and cursor.peek() in _WRITES:
             return _read_verb(cursor)
+    return _read_query(cursor)
+
+
+def _read_query(cursor: Cursor) -> Head:
+    while cursor.peek() not in ("", "from"):
+        if cursor.take("into"):
+            cursor.take("temporary", "temp", "unlogged")
+            cursor.take("table")
+            return Head("SELECT INTO", cursor.name(), target_is_table=True)
+        cursor.skip_group()
     return Head("SELECT", is_read=True)
 
 
 def _read_verb(cursor: Cursor) -> Head:
     word = cursor.next()
     if word in _QUERIES:
-        return Head("SELECT", is_read=True)
+        return _read_query(cursor)
     if word in ("describe", "desc"):
         prepared = cursor.take("input", "output") and cursor.peek() not in ("", ".")
         table = None if prepared else Cursor(cursor.tokens[1:]).name()

@@ -132,6 +132,8 @@ class Tracer:
         return origins or NOTHING
 
     def _select(self, node: exp.Select, scope: Scope) -> Relation:
+        if node.args.get("match"):
+            raise UnparsableError("MATCH_RECOGNIZE is not traced")
         if clause := node.args.get("from_"):
             self.add_source(clause.this, scope)
         for item in (*(node.args.get("joins") or ()), *(node.args.get("laterals") or ())):
@@ -260,6 +262,8 @@ class Tracer:
         arguments = node.expressions if isinstance(node, exp.Unnest) else [node]
         each = [self.value(argument, scope, Subtype.TRANSFORMATION) for argument in arguments]
         every = NOTHING.union(*each)
+        # Such a function may read tables that the text does not show.
+        self.complete = self.complete and bool(every or isinstance(node, exp.Unnest))
         if len(names) != len(each):
             each = [every] * len(names)
         columns = [Column(*pair) for pair in zip(names, each, strict=True)] or [Column(REST, every)]
