@@ -16,13 +16,13 @@ _Container: TypeAlias = dict[str, Any] | list[Any]
 # is a password unless it looks like a port; people do leave '/' and '@' in it unescaped.
 _USER_INFO = (
     r"""(://[^\s/:"'\[]{{0,{0}}}+:(?![0-9]+[/?#;,])|:(?:thin|oci):[\w$#]{{1,128}}+/)"""
-    r"""[^\s"@]{{1,{0}}}+(?:@[^\s"'@/?;,]{{0,{0}}}+(?=@)){{0,8}}(?=@)"""
+    r"""[^\s"@]{{1,{0}}}+(?:@[^\s"@/?;,]{{0,{0}}}+(?=@)){{0,8}}(?=@)"""
 )
 _URL_PASSWORD = re.compile(_USER_INFO.format(512), re.ASCII)
 _RAW_URL_PASSWORD = re.compile(_USER_INFO.format(512 * 6).encode())
 _SECRET_WORDS = ("password", "passwd", "pwd", "secret", "token")
 _PARAMETER = re.compile(
-    rf"""([?&;:][\w.-]{{0,64}}?(?:{"|".join(_SECRET_WORDS)})=)"""
+    rf"""((?:[?&:]|; ?)[\w.-]{{0,64}}?(?:{"|".join(_SECRET_WORDS)})=)"""
     r"""(?:\{[^{}]{0,512}\})?[^&;\s"']*+""",
     re.IGNORECASE | re.ASCII,
 )

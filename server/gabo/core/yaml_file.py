@@ -19,7 +19,7 @@ Model = TypeVar("Model", bound=BaseModel)
 Item = TypeVar("Item")
 
 # Anchors that refer to anchors can turn a few lines into billions of values.
-_MOST_VALUES = 500_000
+_MOST_VALUES = 200_000
 _MOST_PROBLEMS = 20
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

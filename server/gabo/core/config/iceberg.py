@@ -33,6 +33,11 @@ class IcebergCatalog(Section):
     headers: Headers = Field(default_factory=dict)
     timeout: Seconds = 30
 
+    @property
+    def worker(self) -> str:
+        """The name that this catalog's place in the log is kept under."""
+        return f"iceberg:{self.name}"
+
     @model_validator(mode="after")
     def _must_be_usable(self) -> Self:
         if self.token and self.oauth2:

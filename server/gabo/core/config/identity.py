@@ -193,7 +193,11 @@ class Identity(Section):
         for position, rule in enumerate(self.catalogs):
             namespace, rules = self._resolve(standard(rule.trino))
             example = Name(namespace, f"{rule.catalog}.schema.table")
-            if next((r for r in rules.catalogs if r.rename(example.name)), rule) != rule:
+            first = next((r for r in rules.catalogs if r.rename(example.name)), rule)
+            if (standard(first.namespace), first.database) != (
+                standard(rule.namespace),
+                rule.database,
+            ):
                 raise MisplacedError(f"'{rule.catalog}' is mapped twice", "catalogs", position)
             if self._settle(example) is None:
                 raise MisplacedError("this catalog leads back to itself", "catalogs", position)

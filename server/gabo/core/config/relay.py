@@ -53,6 +53,11 @@ class RelayTarget(Section):
     timeout: Seconds = 30
 
     @property
+    def worker(self) -> str:
+        """The name that this target's place in the log is kept under."""
+        return f"relay:{self.name}"
+
+    @property
     def endpoint(self) -> str:
         """As in OpenLineage's Java client, a URL with a path of its own is posted to as it is."""
         url = urlsplit(self.url)
