@@ -208,8 +208,9 @@ def unknown_variables(environ: Mapping[str, str]) -> list[str]:
     unknown = sorted(_our_variables(environ).keys() - known)
     stems = [name.removeprefix(_PREFIX) for name in known]
     for name in unknown:
-        if near := get_close_matches(name.upper().removeprefix(_PREFIX), stems, 1, 0.66):
-            raise InvalidError(f"{name} is not a setting: did you mean {_PREFIX}{near[0]}?")
+        if near := get_close_matches(name.upper().removeprefix(_PREFIX), stems, 2, 0.66):
+            meant = " or ".join(_PREFIX + stem for stem in near)
+            raise InvalidError(f"{name} is not a setting: did you mean {meant}?")
     return unknown
 
 

@@ -24,7 +24,7 @@ async def get_health() -> Health:
     return Health("ok")
 
 
-@get("/readyz", opt=OPEN, tags=["Operations"])
+@get("/readyz", opt=OPEN | {"statuses": ["503"]}, tags=["Operations"])
 async def get_readiness(database: NamedDependency[Database]) -> Health:
     """Whether the database answers too."""
     try:

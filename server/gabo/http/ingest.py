@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 import msgspec
-from litestar import Request, Response, post
+from litestar import Request, post
 
 from gabo.core.access import Caller, Scope
 from gabo.http.auth import needs
@@ -38,18 +38,24 @@ _EVENT = {
 }
 
 
-@post("/api/v1/lineage", opt=needs(Scope.INGEST) | {"body": _EVENT}, tags=["Events"])
-async def record_event(request: Request[Caller, Any, Any]) -> Response[None]:
+@post(
+    "/api/v1/lineage",
+    opt=needs(Scope.INGEST) | {"body": _EVENT},
+    media_type="text/plain",
+    response_description="The event is stored.",
+    tags=["Events"],
+)
+async def record_event(request: Request[Caller, Any, Any]) -> None:
     """Record one OpenLineage event, plain or gzip. 201 means committed and visible."""
     services: Services = request.app.state.services
     async with services.bodies.read(request) as body:
         await services.ingest.accept(body, request.user)
-    return Response(b"", media_type="text/plain")  # type: ignore[arg-type]
 
 
 @post(
     "/api/v1/lineage/batch",
     status_code=200,
+    response_description="What became of each event.",
     opt=needs(Scope.INGEST) | {"body": {"type": "array", "items": _EVENT}},
     tags=["Events"],
 )

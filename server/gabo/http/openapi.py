@@ -1,0 +1,118 @@
+"""The API's description, made from the routes when it is first asked for."""
+
+import json
+from collections.abc import Iterator
+from functools import cache
+from importlib.metadata import version
+from threading import Lock
+from typing import Any
+
+import msgspec
+from litestar import Litestar, Request, Response, get
+from litestar.handlers import HTTPRouteHandler
+from litestar.openapi import OpenAPIConfig
+from litestar.routes import HTTPRoute
+
+from gabo.http.app import describe_app
+from gabo.http.auth import OPEN, needed_scope
+from gabo.http.errors import Failure, Problems
+from gabo.http.reference_page import reference_page
+
+_JSON = "application/json"
+_BUILDING = Lock()
+_REFUSALS = {
+    "400": ("Invalid", Problems, "The input is wrong."),
+    "401": ("Unauthorized", Failure, "The token is missing, unknown, expired or revoked."),
+    "403": ("Forbidden", Failure, "The token lacks the scope, or may not write the namespace."),
+    "404": ("NotFound", Failure, "Nothing has that name."),
+    "408": ("TooSlow", Failure, "The body did not arrive in time."),
+    "413": ("TooLarge", Failure, "The body is over the limit."),
+    "415": ("UnknownEncoding", Failure, "The body is compressed, but not with gzip."),
+    "422": ("NoEvent", Problems, "The JSON is sound, but is no event."),
+    "503": ("Unavailable", Failure, "Overload or no database. Wait for `Retry-After` seconds."),
+}
+
+
+def operations(app: Litestar) -> Iterator[tuple[str, str, HTTPRouteHandler]]:
+    """The method, path pattern and handler of every HTTP route."""
+    for route in app.routes:
+        if isinstance(route, HTTPRoute):
+            for method, (handler, _) in route.route_handler_map.items():
+                yield method, route.path_format, handler
+
+
+@cache
+def specification() -> dict[str, Any]:
+    app = describe_app(
+        OpenAPIConfig(
+            title="Gabo",
+            version=version("gabo-lineage"),
+            description="An OpenLineage server. Percent-encode each name that stands in a path.",
+            use_handler_docstrings=True,
+            render_plugins=[],
+        )
+    )
+    spec: dict[str, Any] = json.loads(msgspec.json.encode(app.openapi_schema.to_schema()))
+    for method, path, handler in operations(app):
+        if operation := spec["paths"].get(path, {}).get(method.lower()):
+            _complete(operation, method, path, handler)
+    _, shapes = msgspec.json.schema_components([Failure, Problems])
+    components = spec["components"]
+    components["schemas"] = dict(sorted((components.get("schemas", {}) | shapes).items()))
+    components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    components["responses"] = {
+        name: {
+            "description": text,
+            "content": {_JSON: {"schema": {"$ref": f"#/components/schemas/{shape.__name__}"}}},
+        }
+        for name, shape, text in _REFUSALS.values()
+    }
+    spec["paths"] = {
+        path: dict(sorted(methods.items())) for path, methods in sorted(spec["paths"].items())
+    }
+    return {"openapi": spec.pop("openapi")} | spec
+
+
+def _complete(operation: dict[str, Any], method: str, path: str, handler: HTTPRouteHandler) -> None:
+    """Add what happens outside the handler's signature: authentication, errors and raw bodies."""
+    scope = needed_scope(handler.opt, method)
+    operation["security"] = [{"token": [scope.value]}] if scope else []
+    statuses = {"400", "401", "403", "503"} if scope else set()
+    if "{" in path or any(one.get("required") for one in operation.get("parameters", ())):
+        statuses.add("404")
+    if body := handler.opt.get("body"):
+        schema = json.loads(json.dumps(body))  # shared parts would become YAML anchors
+        operation["requestBody"] = {"required": True, "content": {_JSON: {"schema": schema}}}
+        statuses |= {"408", "413", "415", "422"}
+    statuses |= set(handler.opt.get("statuses", ()))
+    refusals = {one: {"$ref": f"#/components/responses/{_REFUSALS[one][0]}"} for one in statuses}
+    operation["responses"] = dict(sorted((operation["responses"] | refusals).items()))
+
+
+def specification_yaml() -> str:
+    import yaml
+
+    return yaml.safe_dump(specification(), sort_keys=False, width=100)
+
+
+@cache
+def _documents(root_path: str) -> tuple[bytes, str]:
+    with _BUILDING:  # requests that arrive together must not each build it
+        spec = specification() | {"servers": [{"url": root_path or "/"}]}
+    return msgspec.json.encode(spec), reference_page(spec, root_path)
+
+
+@get("/api/openapi.json", opt=OPEN, include_in_schema=False, sync_to_thread=True)
+def get_specification(request: Request[Any, Any, Any]) -> Response[bytes]:
+    document, _ = _documents(request.scope["root_path"])
+    return Response(document, media_type=_JSON)
+
+
+@get("/api/docs", opt=OPEN, include_in_schema=False, sync_to_thread=True)
+def get_reference(request: Request[Any, Any, Any]) -> Response[str]:
+    _, page = _documents(request.scope["root_path"])
+    policy = "default-src 'none'; style-src 'unsafe-inline'"
+    return Response(page, media_type="text/html", headers={"Content-Security-Policy": policy})
+
+
+routes = [get_specification, get_reference]

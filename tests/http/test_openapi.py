@@ -1,0 +1,28 @@
+import re
+from pathlib import Path
+
+import schemathesis
+
+from gabo.http.openapi import specification, specification_yaml
+
+COMMITTED = Path(__file__).parents[2] / "api-spec" / "openapi.yaml"
+
+
+def test_the_committed_description_is_current():
+    current = COMMITTED.read_text("utf-8") == specification_yaml()
+    assert current, "run: gabo openapi > api-spec/openapi.yaml"
+
+
+def test_the_description_is_valid_and_names_each_scope(gabo):
+    spec = gabo.get("/api/openapi.json")
+    schemathesis.openapi.from_dict(spec).validate()
+    assert spec["paths"]["/api/v1/lineage"]["post"]["security"] == [{"token": ["ingest"]}]
+    assert spec["paths"]["/healthz"]["get"]["security"] == []
+
+
+def test_the_page_shows_every_route_and_fetches_nothing(gabo):
+    page = gabo.http.get("/api/docs").text
+    assert [path for path in specification()["paths"] if f" {path}</summary>" not in page] == []
+    assert not re.search(r"<script|<link|src=", page)
+    anchors = {f"#{name}" for name in re.findall(r'id="([^"]+)"', page)}
+    assert set(re.findall(r'href="([^"]+)"', page)) - anchors == {"/api/openapi.json"}
