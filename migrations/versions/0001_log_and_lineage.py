@@ -214,6 +214,8 @@ CREATE TABLE task_claim (
     run_key BIGINT NOT NULL,
     token BIGINT NOT NULL,
     text_token BIGINT NOT NULL,
+    job_id BIGINT NOT NULL,
+    run_id UUID NOT NULL,
     since TIMESTAMPTZ,
     until TIMESTAMPTZ,
     PRIMARY KEY (run_key, token, text_token)
@@ -333,6 +335,11 @@ ALTER TABLE run ALTER COLUMN facts SET STORAGE MAIN;
 """
 
 VIEWS = """
+-- The node that owns what happened under a name at a time, from the name's row in `dataset`.
+CREATE FUNCTION node_at(cuts timestamptz[], cut_nodes bigint[], node_id bigint, at timestamptz)
+RETURNS bigint LANGUAGE sql STABLE
+RETURN coalesce(cut_nodes[width_bucket(at - interval '1 microsecond', cuts) + 1], node_id);
+
 -- A read or write that a query reported, and that the task which ran the query reports again.
 CREATE VIEW echo AS
 SELECT query.parent_id AS run_id, touched.node_id, touched.role

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 import asyncpg
@@ -26,15 +26,15 @@ _BEGIN_READING = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL jit
 
 # A plan made while the tables were small would scan them whole once they are large, and planning
 # each batch afresh costs more than running it. So the writer gets index plans, made once.
-_BEGIN_WRITING = f"""
+_BEGIN_WRITING = """
     BEGIN ISOLATION LEVEL READ COMMITTED;
     SET LOCAL jit = off;
     SET LOCAL enable_seqscan = off;
     SET LOCAL enable_mergejoin = off;
     SET LOCAL enable_hashjoin = off;
     SET LOCAL plan_cache_mode = force_generic_plan;
-    SELECT pg_advisory_xact_lock({WRITE_LOCK})
 """
+_LOCK = f"SELECT pg_advisory_xact_lock({WRITE_LOCK})"
 
 _OUTAGES = (
     OSError,
@@ -92,25 +92,38 @@ class Database:
             yield connection
 
     @asynccontextmanager
-    async def writing(self) -> AsyncIterator[Connection]:
+    async def writing(self, *, lock: bool = True) -> AsyncIterator[Connection]:
         """A transaction that holds the write lock, which all servers on the database share.
 
         Writers take turns, so they cannot deadlock and the log's order is the order of commits.
+        Only a writer of tables that no other shares may go without the lock.
         """
-        async with self.connection() as connection, _transaction(connection, _BEGIN_WRITING):
+        begin = _BEGIN_WRITING + _LOCK if lock else _BEGIN_WRITING
+        async with self.connection() as connection, _transaction(connection, begin):
             yield connection
 
 
+def savepoint(connection: Connection) -> AbstractAsyncContextManager[None]:
+    """A part of a transaction that can fail without the rest."""
+    return _transaction(connection, "SAVEPOINT part", "RELEASE part", "ROLLBACK TO part")
+
+
+def is_outage(error: Exception) -> bool:
+    return isinstance(error, _OUTAGES)
+
+
 @asynccontextmanager
-async def _transaction(connection: Connection, begin: str) -> AsyncIterator[None]:
+async def _transaction(
+    connection: Connection, begin: str, commit: str = "COMMIT", rollback: str = "ROLLBACK"
+) -> AsyncIterator[None]:
     try:
         await connection.execute(begin)
         yield
     except BaseException:
         with suppress(*_OUTAGES, asyncpg.InterfaceError, asyncpg.InternalClientError):
-            await connection.execute("ROLLBACK")
+            await connection.execute(rollback)
         raise
-    await connection.execute("COMMIT")
+    await connection.execute(commit)
 
 
 async def _keep_session(_: object) -> None:

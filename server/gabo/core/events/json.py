@@ -12,6 +12,9 @@ import msgspec
 
 from gabo.core.errors import InvalidError
 
+MOST_NESTING = 1000
+"""Deeper than the interpreter can parse."""
+
 _DECODER = msgspec.json.Decoder()
 _ENCODER = msgspec.json.Encoder(order="sorted")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -29,6 +32,22 @@ def decode(body: bytes, nesting: int) -> Any:
         raise _too_deep(nesting) from None
     _check_nesting(document, nesting)
     return document
+
+
+def decode_stored(content: bytes) -> Any:
+    """Parses JSON that `canonical` wrote."""
+    return _DECODER.decode(content)
+
+
+def split_array(body: bytes) -> list[bytes]:
+    """The items of a JSON array, each still JSON, so that a bad one can be refused alone."""
+    try:
+        return [bytes(item) for item in msgspec.json.decode(body, type=list[msgspec.Raw])]
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        document = decode(body, MOST_NESTING)
+    if not isinstance(document, list):
+        raise InvalidError("a batch must be a JSON array of events")
+    return [canonical(item) for item in document]
 
 
 def canonical(document: Any) -> bytes:

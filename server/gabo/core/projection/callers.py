@@ -13,6 +13,7 @@ from gabo.core.projection.run import Note, RunFacts
 
 # A task that never reports its end must not claim matching queries for ever.
 _OPEN_WINDOW = timedelta(days=1)
+_LONGEST_WINDOW = timedelta(days=7)
 
 
 class Link(StrEnum):
@@ -62,10 +63,17 @@ def claims_of(task: RunFacts) -> set[Claim]:
     if token := task_token(task.note(Note.TASK)):
         claims.add(Claim(token))
     if since := task.started_at:
-        until = task.ended_at or since + _OPEN_WINDOW
+        until = min(task.ended_at or since + _OPEN_WINDOW, since + _LONGEST_WINDOW)
         for digest, text_digest in task.statements:
             claims.add(Claim(signature_token(digest), hash_id(text_digest), since, until))
     return claims
+
+
+def tokens_of(run: RunFacts) -> list[int]:
+    """The tokens by which a task may claim this query."""
+    assert run.query is not None
+    exact = query_token(run.note(Note.QUERY_ID)), task_token(run.note(Note.CLIENT_TASK))
+    return [signature_token(run.query.digest), *filter(None, exact)]
 
 
 def caller_of(run: RunFacts, candidates: Iterable[Candidate]) -> Caller | None:

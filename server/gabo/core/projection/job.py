@@ -10,7 +10,7 @@ from msgspec import Struct, field
 from gabo.core.names import Name
 from gabo.core.projection.facets import FacetRef, latest_each
 from gabo.core.projection.pipelines import Home
-from gabo.core.projection.run import RunFacts, State
+from gabo.core.projection.run import RunFacts, State, either
 
 _BEFORE_ALL = datetime(1, 1, 2, tzinfo=UTC)
 
@@ -74,6 +74,7 @@ class JobFacts(Struct, omit_defaults=True):
     run_count: int = 0
     settled_runs: int = 0
     """Runs whose own datasets chose this pipeline."""
+    heard_at: datetime | None = None
     facets: dict[str, FacetRef] = field(default_factory=dict)
     slots: dict[Slot, Summary] = field(default_factory=dict)
 
@@ -85,24 +86,33 @@ class JobFacts(Struct, omit_defaults=True):
             self.signature = home.signature
             facets = {**facets, "sql": FacetRef(_BEFORE_ALL, 0, run.query.pattern)}
         self.facets = latest_each(self.facets, facets)
+        if home.settled:
+            self.heard_at = either(max, self.heard_at, run.last_at)
 
     def withdraw(self, key: int, replacement: Summary | None) -> set[Slot]:
         """Frees the slots that a changed run may no longer deserve, and returns them."""
         lost = {
             slot
             for slot, holder in self.slots.items()
-            if holder.key == key
-            and not (replacement and _QUALIFIES[slot](replacement) and _holds(slot, replacement, holder))
+            if holder.key == key and not (replacement and _deserves(slot, replacement, holder))
         }
         for slot in lost:
             del self.slots[slot]
         return lost
 
     def offer(self, run: Summary) -> None:
-        for slot, qualifies in _QUALIFIES.items():
-            holder = self.slots.get(slot)
-            if qualifies(run) and (holder is None or _holds(slot, run, holder)):
+        for slot in _QUALIFIES:
+            if _deserves(slot, run, self.slots.get(slot)):
                 self.slots[slot] = run
+
+    @property
+    def created_at(self) -> datetime:
+        return self.slots[Slot.FIRST].created_at
+
+    @property
+    def updated_at(self) -> datetime:
+        newest = self.slots[Slot.NEWEST].updated_at
+        return max(newest, self.heard_at or newest)
 
     @property
     def parent_id(self) -> int | None:
@@ -129,5 +139,9 @@ def full_name(name: str, parent_full_name: str | None) -> tuple[str, str]:
     return f"{parent_full_name}.{simple}", simple
 
 
-def _holds(slot: Slot, run: Summary, against: Summary) -> bool:
-    return run.order <= against.order if slot is Slot.FIRST else run.order >= against.order
+def _deserves(slot: Slot, run: Summary, holder: Summary | None) -> bool:
+    if not _QUALIFIES[slot](run):
+        return False
+    if holder is None:
+        return True
+    return run.order <= holder.order if slot is Slot.FIRST else run.order >= holder.order

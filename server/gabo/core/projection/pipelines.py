@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from gabo.core.names import Name, hash_id
-from gabo.core.projection.run import Query, RunFacts, State, Use
+from gabo.core.projection.run import PREPARED, Query, RunFacts, State, Use
 
 _TABLES_NAMED = 2
 _NAME_LENGTH = 200
@@ -32,12 +34,16 @@ def home_of(run: RunFacts) -> Home | None:
     uses = [*run.outputs.values(), *run.inputs.values()]
     found = {table: _whole_names(table, uses) for table in query.partly_named}
     if not uses or not (run.state is State.COMPLETED or (query.parsed and all(found.values()))):
-        return Home(_name(namespace, query, {}, ()), signature, by_datasets=True, settled=False)
+        # `EXECUTE name` could be any statement, so it must not join another's pipeline.
+        return Home(_name(namespace, query, {}, ()), signature, query.verb != PREPARED, False)
     meant = {name for names in found.values() for name in names}
     if not query.parsed or not meant:
         meant = {use.name.name for use in uses}
     if query.target and (written := _whole_names(query.target, list(run.outputs.values()))):
         found[query.target] = written
+    if not query.target and not query.tables:
+        named = run.outputs or run.inputs
+        query = replace(query, tables=tuple(use.name.name for use in named.values()))
     shown = {table: names[0] for table, names in found.items() if names}
     return Home(_name(namespace, query, shown, tuple(sorted(meant))), signature, by_datasets=True)
 

@@ -1,6 +1,6 @@
 """The projection of one event."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -49,9 +49,12 @@ class Symlink(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Projection:
     run: RunFacts
-    blobs: dict[int, Blob] = field(default_factory=dict)
-    expansions: dict[int, Expansion] = field(default_factory=dict)
-    symlinks: list[Symlink] = field(default_factory=list)
+    """The run as this one event tells it."""
+    producer: str
+    event_type: str
+    blobs: dict[int, Blob]
+    expansions: dict[int, Expansion]
+    symlinks: list[Symlink]
 
 
 def project(event: Event, digest: UUID, config: Config) -> Projection:
@@ -98,7 +101,8 @@ class _Projector:
             inputs=self._uses(inputs, whole=False),
             outputs=self._uses(outputs, whole=whole),
         )
-        return Projection(facts, self.blobs, self.expansions, self.symlinks)
+        label = kind.value if event.run else event.kind.upper()
+        return Projection(facts, event.producer, label, self.blobs, self.expansions, self.symlinks)
 
     def _parent(self, own_id: UUID) -> Parent | None:
         facet = self.run_facets.get("parent") or self.run_facets.get("parentRun")

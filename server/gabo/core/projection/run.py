@@ -13,6 +13,9 @@ from gabo.core.projection.facets import FacetRef, Noted, RunFacet, detail_of, la
 
 T = TypeVar("T", bound=Any)
 
+PREPARED = "EXECUTE"
+"""The verb of a query whose SQL only names a prepared statement."""
+
 
 class State(StrEnum):
     NEW = "NEW"

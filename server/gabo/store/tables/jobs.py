@@ -202,5 +202,7 @@ class TaskClaim(SQLModel, table=True):
     run_key: int = bigint(key=True)
     token: int = bigint(key=True)
     text_token: int = bigint(key=True)
+    job_id: int = bigint()
+    run_id: UUID
     since: datetime | None = time()
     until: datetime | None = time()

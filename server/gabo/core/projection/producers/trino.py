@@ -12,7 +12,7 @@ from gabo.core.events.event import Event
 from gabo.core.names import Name
 from gabo.core.projection.facets import mapping, member, text
 from gabo.core.projection.producers.airflow import task_key
-from gabo.core.projection.run import Change, Note, Query
+from gabo.core.projection.run import PREPARED, Change, Note, Query
 from gabo.core.sql.signature import Signature, sign
 
 _WHOLE_NAME = 3
@@ -46,11 +46,12 @@ def query_of(
     job = event.subject.full
     tables = tables_of(signature)
     user, source = user_and_source(event)
+    is_read = reads(event, signature)
     return Query(
         at,
         rank,
         signature.text_digest,
-        signature.digest,
+        signature.digest if is_read == signature.is_read else f"{signature.digest} read",
         grouped=config.pipelines.query_id(job) is not None,
         verb=signature.verb,
         pattern=pattern,
@@ -58,11 +59,17 @@ def query_of(
         tables=tables,
         partly_named=tuple(".".join(t) for t in signature.tables if len(t) < _WHOLE_NAME),
         parsed=signature.parsed,
-        is_read=signature.is_read,
-        in_graph=not signature.is_read
-        or config.reads.in_graph(job.namespace, user, source, tables),
+        is_read=is_read,
+        in_graph=not is_read or config.reads.in_graph(job.namespace, user, source, tables),
         changes=tuple(_changes(signature, job.namespace)) if config.identity.enabled else (),
     )
+
+
+def reads(event: Event, signature: Signature) -> bool:
+    """A prepared statement is reported as `EXECUTE name`, so only its query type tells."""
+    if signature.verb != PREPARED or event.run is None:
+        return signature.is_read
+    return text(event.run.facets, "trino_query_context", "query_type") == "SELECT"
 
 
 def tables_of(signature: Signature) -> tuple[str, ...]:

@@ -1,0 +1,107 @@
+"""Rebuilds the derived tables from the log, while servers go on reading and writing."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import asyncpg
+
+from gabo.core.config import Config
+from gabo.core.errors import GaboError, UnavailableError
+from gabo.ingest.admission import failure, meaning_of
+from gabo.store import log
+from gabo.store.database import Connection, Database, is_outage, savepoint
+from gabo.store.derived import rules
+from gabo.store.derived.apply import Failed, Logged, apply
+from gabo.store.shadow import Shadow
+
+_PAGE = 1000
+_SWAP_TRIES = 5
+
+
+@dataclass(frozen=True, slots=True)
+class ReplayResult:
+    entries: int
+    failed: int
+
+
+async def replay(
+    database: Database, config: Config, progress: Callable[[int, int], None] = lambda *_: None
+) -> ReplayResult:
+    """Nothing changes until the last step, so a replay that is interrupted does no harm."""
+    try:
+        return await _Replay(await Shadow.create(database), config).run(progress)
+    except asyncpg.InvalidSchemaNameError:
+        raise GaboError("another replay has started on this database, so this one stops") from None
+
+
+class _Replay:
+    def __init__(self, shadow: Shadow, config: Config) -> None:
+        self._shadow, self._config = shadow, config
+
+    async def run(self, progress: Callable[[int, int], None]) -> ReplayResult:
+        async with self._shadow.writing() as connection:
+            await rules.adopt(connection, self._config.identity)
+        async with self._shadow.database.reading() as connection:
+            total = await log.count(connection)
+        seq = done = failed = 0
+        page = await self._read(seq)
+        while page:
+            seq, done = page[-1].seq, done + len(page)
+            # The next page is projected while the database works on this one.
+            following = self._read(seq) if len(page) == _PAGE else asyncio.sleep(0, [])
+            failures, page = await asyncio.gather(self._write(page), following)
+            failed += failures
+            progress(done, max(total, done))
+        await self._shadow.analyze()
+        rest = await self._finish(seq)
+        return ReplayResult(done + rest.entries, failed + rest.failed)
+
+    async def _finish(self, seq: int, tries: int = _SWAP_TRIES) -> ReplayResult:
+        try:
+            async with self._shadow.writing(lock=True) as connection:
+                position, done, failed = seq, 0, 0
+                while page := await self._project(
+                    await log.read_after(connection, position, _PAGE)
+                ):
+                    position, done = page[-1].seq, done + len(page)
+                    failed += await self._apply(connection, page)
+                await self._shadow.swap(connection)
+        except UnavailableError:  # the swap can lose a deadlock to a reader
+            if tries == 1:
+                raise
+            return await self._finish(seq, tries - 1)
+        return ReplayResult(done, failed)
+
+    async def _read(self, seq: int) -> list[Logged]:
+        async with self._shadow.database.connection() as connection:
+            entries = await log.read_after(connection, seq, _PAGE)
+        return await self._project(entries)
+
+    async def _project(self, entries: Sequence[log.Entry]) -> list[Logged]:
+        page = []
+        for entry in entries:
+            page.append(Logged(entry.seq, entry.received_at, meaning_of(entry, self._config)))
+            if len(page) % 8 == 0:
+                await asyncio.sleep(0)
+        return page
+
+    async def _write(self, page: Sequence[Logged]) -> int:
+        async with self._shadow.writing() as connection:
+            return await self._apply(connection, page)
+
+    async def _apply(self, connection: Connection, page: Sequence[Logged]) -> int:
+        """Applies the entries, setting aside any that fails alone, and counts the failures."""
+        try:
+            async with savepoint(connection):
+                await apply(connection, page, self._config)
+        except Exception as error:
+            if is_outage(error):
+                raise
+            if len(page) > 1:
+                half = len(page) // 2
+                first = await self._apply(connection, page[:half])
+                return first + await self._apply(connection, page[half:])
+            await apply(connection, [replace(page[0], meaning=failure(error))], self._config)
+            return 1
+        return sum(isinstance(entry.meaning, Failed) for entry in page)

@@ -1,0 +1,110 @@
+"""The one way into the log."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from gabo.core.access import ANYONE, Caller
+from gabo.core.config import Config
+from gabo.core.errors import ForbiddenError, InvalidError
+from gabo.core.events import json
+from gabo.core.events.statement import Statement
+from gabo.core.limits import MIB, Limits
+from gabo.core.projection.facets import text
+from gabo.ingest.admission import Admitted, admit
+from gabo.ingest.writer import Writer
+from gabo.store.database import Database
+from gabo.store.derived import rules
+
+# Producers wait 5 s. The Java client retries a 503, and never a time-out.
+_PATIENCE = 4.0
+_BULK_PATIENCE = 60.0
+_CHUNK = 500
+
+# Larger input is worked on in a thread, so that it does not hold up other requests.
+_INLINE_BYTES = MIB // 2
+_INLINE_SQL = 16_000
+
+
+@dataclass(frozen=True, slots=True)
+class Rejection:
+    index: int
+    reason: str
+    retriable: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class BatchResult:
+    received: int
+    rejections: tuple[Rejection, ...]
+
+
+class Ingest:
+    """Each method returns once what it was given is committed and visible.
+
+    Entering applies changed identity rules to history; leaving waits for what is queued.
+    """
+
+    def __init__(self, database: Database, config: Config, limits: Limits | None = None) -> None:
+        self._database, self._config, self._limits = database, config, limits or Limits()
+        self._writer = Writer(database, config, self._limits)
+
+    async def __aenter__(self) -> Self:
+        async with self._database.writing() as connection:
+            await rules.adopt(connection, self._config.identity)
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._writer.drain()
+
+    async def accept(self, body: bytes, caller: Caller) -> None:
+        """One event, as JSON."""
+        self._writer.check_room()
+        if entry := await self._admit(body, caller):
+            await self._writer.write([entry], _PATIENCE + len(body) / MIB)
+
+    async def accept_batch(self, body: bytes, caller: Caller) -> BatchResult:
+        """A JSON array of events, and of statements as an export holds them."""
+        self._writer.check_room()
+        if len(body) > _INLINE_BYTES:
+            return await self.accept_many(await asyncio.to_thread(json.split_array, body), caller)
+        return await self.accept_many(json.split_array(body), caller)
+
+    async def accept_many(self, bodies: Sequence[bytes], caller: Caller) -> BatchResult:
+        """Events in order. A bad one is refused alone."""
+        rejections = []
+        for start in range(0, len(bodies), _CHUNK):
+            entries = []
+            for index, body in enumerate(bodies[start : start + _CHUNK], start):
+                try:
+                    entries.append(await self._admit(body, caller))
+                except (InvalidError, ForbiddenError) as error:
+                    rejections.append(Rejection(index, str(error)))
+                if index % 4 == 0:
+                    await asyncio.sleep(0)
+            await self._write(entries)
+        return BatchResult(len(bodies), tuple(rejections))
+
+    async def submit(self, items: Iterable[dict[str, Any] | Statement], caller: Caller) -> None:
+        """Events and statements that the server made for a caller: all are taken, or none."""
+        documents = (item.document() if isinstance(item, Statement) else item for item in items)
+        await self._write([await self._admit(json.canonical(d), caller) for d in documents])
+
+    async def record(self, items: Iterable[dict[str, Any] | Statement], *, author: str) -> None:
+        """Events and statements of the server's own."""
+        await self.submit(items, Caller(author, ANYONE.scopes))
+
+    async def _write(self, entries: Iterable[Admitted | None]) -> None:
+        if kept := [entry for entry in entries if entry]:
+            await self._writer.write(kept, _BULK_PATIENCE)
+
+    async def _admit(self, body: bytes, caller: Caller) -> Admitted | None:
+        large = len(body) > _INLINE_BYTES
+        if large:
+            document = await asyncio.to_thread(json.decode, body, self._limits.nesting)
+        else:
+            document = json.decode(body, self._limits.nesting)
+        if large or len(text(document, "job", "facets", "sql", "query") or "") > _INLINE_SQL:
+            return await asyncio.to_thread(admit, document, caller, self._config)
+        return admit(document, caller, self._config)

@@ -1,0 +1,126 @@
+"""Group commit: one transaction takes everything that waits."""
+
+import asyncio
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from prometheus_client import Counter, Gauge, Histogram
+
+from gabo.core.config import Config
+from gabo.core.errors import UnavailableError
+from gabo.core.limits import MIB, Limits
+from gabo.ingest.admission import Admitted, failure
+from gabo.store import log
+from gabo.store.database import Database
+from gabo.store.derived.apply import Failed, Logged, apply
+
+_BATCH_ENTRIES = 1000
+_BATCH_BYTES = 32 * MIB
+
+_ENTRIES = Counter("gabo_log_entries", "Events and statements taken, by outcome", ["outcome"])
+_STORED, _DUPLICATE, _FAILED = (_ENTRIES.labels(o) for o in ("stored", "duplicate", "unprojected"))
+_QUEUED = Gauge("gabo_ingest_queue", "Events that wait for the database")
+_COMMITS = Histogram("gabo_ingest_commit_seconds", "Time to commit one group of events")
+
+
+@dataclass(frozen=True, slots=True)
+class _Request:
+    entries: Sequence[Admitted]
+    size: int
+    done: asyncio.Future[Exception | None]
+
+
+class Writer:
+    def __init__(self, database: Database, config: Config, limits: Limits) -> None:
+        self._database, self._config, self._limits = database, config, limits
+        self._waiting: deque[_Request] = deque()
+        self._entries = self._bytes = 0
+        self._task: asyncio.Task[None] | None = None
+
+    def check_room(self) -> None:
+        if self._entries >= self._limits.queued_events or self._bytes >= self._limits.queued_bytes:
+            raise UnavailableError(f"the server is overloaded: {self._entries} events are waiting")
+
+    async def write(self, entries: Sequence[Admitted], patience: float) -> None:
+        """Returns once the entries are committed.
+
+        After `patience` seconds it raises, so that the producer retries and does not give up.
+        The entries stay queued; a retry of one that was committed meanwhile changes nothing.
+        """
+        self.check_room()
+        done = asyncio.get_running_loop().create_future()
+        request = _Request(entries, sum(entry.size for entry in entries), done)
+        self._waiting.append(request)
+        self._count(request, 1)
+        if self._task is None or self._task.done():
+            self._task = asyncio.create_task(self._run())
+        try:
+            async with asyncio.timeout(patience):
+                error = await done
+        except TimeoutError:
+            raise UnavailableError("the database did not commit in time") from None
+        if error:
+            raise UnavailableError(str(error)) from error
+
+    async def drain(self) -> None:
+        if self._task:
+            await self._task
+
+    async def _run(self) -> None:
+        while self._waiting:
+            requests = self._take()
+            outcome = None
+            try:
+                with _COMMITS.time():
+                    await self._commit_each([e for request in requests for e in request.entries])
+            except Exception as error:
+                outcome = error
+            for request in requests:
+                self._count(request, -1)
+                if not request.done.done():
+                    request.done.set_result(outcome)
+
+    def _take(self) -> list[_Request]:
+        requests: list[_Request] = []
+        entries = size = 0
+        while self._waiting and entries < _BATCH_ENTRIES and size < _BATCH_BYTES:
+            requests.append(self._waiting.popleft())
+            entries += len(requests[-1].entries)
+            size += requests[-1].size
+        return requests
+
+    def _count(self, request: _Request, sign: int) -> None:
+        self._entries += sign * len(request.entries)
+        self._bytes += sign * request.size
+        _QUEUED.set(self._entries)
+
+    async def _commit_each(self, entries: Sequence[Admitted]) -> None:
+        """Halves a group that fails, until the entry at fault is alone and is kept unprojected."""
+        try:
+            try:
+                await self._commit(entries)
+            except UnavailableError:  # the pooled connection may have died while it was idle
+                await self._commit(entries)
+        except UnavailableError:
+            raise
+        except Exception as error:
+            if len(entries) == 1:
+                await self._commit([replace(entries[0], meaning=failure(error))])
+            else:
+                await self._commit_each(entries[: len(entries) // 2])
+                await self._commit_each(entries[len(entries) // 2 :])
+
+    async def _commit(self, entries: Sequence[Admitted]) -> None:
+        async with self._database.writing() as connection:
+            added = await log.append(connection, [entry.row for entry in entries])
+            fresh = [
+                Logged(seq, entry.row.received_at, entry.meaning)
+                for entry in entries
+                if (seq := added.pop(entry.row.digest, None))
+            ]
+            await apply(connection, fresh, self._config)
+        failed = sum(isinstance(entry.meaning, Failed) for entry in fresh)
+        _STORED.inc(len(fresh) - failed)
+        _FAILED.inc(failed)
+        _DUPLICATE.inc(len(entries) - len(fresh))

@@ -1,0 +1,24 @@
+-- name: dataset
+SELECT node.id, node.namespace, node.name, node.dropped_at, node.temporary
+FROM dataset name JOIN dataset node ON node.id = name.node_id
+WHERE name.id = $1 AND name.known AND NOT name.hidden
+
+-- name: job
+SELECT id, namespace, name, full_name, kind FROM (
+    SELECT 0 AS preference, * FROM job WHERE id = $1 AND full_id = $1
+    UNION ALL
+    SELECT 1, * FROM job WHERE full_id = $1
+    UNION ALL
+    SELECT 2, * FROM job WHERE id = $1
+    UNION ALL
+    SELECT 3, job.* FROM run JOIN job ON job.id = run.job_id
+    WHERE run.query_token = $2 AND job.namespace = $3
+) found
+WHERE NOT hidden
+ORDER BY preference, id
+LIMIT 1
+
+-- name: runs
+SELECT key, id, job_id FROM run
+WHERE (id = $1 OR query_token = $2) AND NOT static
+ORDER BY at, id, claim_id

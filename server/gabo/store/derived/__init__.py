@@ -1,0 +1,1 @@
+"""The derived tables: each module keeps one of them in step with the log."""

@@ -1,0 +1,26 @@
+"""Counts of what arrived, and the entries that could not be projected."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+
+from gabo.core.projection.project import Projection
+from gabo.store.database import Connection
+from gabo.store.named_sql import beside, write_rows
+
+_SQL = beside(__file__)
+
+
+async def count(connection: Connection, events: Sequence[tuple[datetime, Projection]]) -> None:
+    counts: Counter[tuple[datetime, str, str]] = Counter()
+    heard_at: dict[tuple[datetime, str, str], datetime] = {}
+    for received_at, event in events:
+        hour = event.run.created_at.replace(minute=0, second=0, microsecond=0)
+        key = hour, event.producer[:200], event.event_type
+        counts[key] += 1
+        heard_at[key] = max(received_at, heard_at.get(key, received_at))
+    await write_rows(connection, _SQL["count"], [(*k, n, heard_at[k]) for k, n in counts.items()])
+
+
+async def record_failures(connection: Connection, errors: Sequence[tuple[int, str]]) -> None:
+    await write_rows(connection, _SQL["fail"], errors)

@@ -1,0 +1,66 @@
+"""Applies log entries to the derived tables, in a number of statements that their count does not
+change. The caller holds the write lock."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby
+
+from gabo.core.config import Config
+from gabo.core.events.statement import Statement
+from gabo.core.projection.project import Projection
+from gabo.store.database import Connection
+from gabo.store.derived import activity, changes, content, edges, parents, statements
+from gabo.store.derived.datasets import Datasets
+from gabo.store.derived.jobs import Jobs
+from gabo.store.derived.runs import Runs
+
+
+@dataclass(frozen=True, slots=True)
+class Failed:
+    error: str
+
+
+Meaning = Projection | Statement | Failed
+
+
+@dataclass(frozen=True, slots=True)
+class Logged:
+    seq: int
+    received_at: datetime
+    meaning: Meaning
+
+
+async def apply(connection: Connection, entries: Sequence[Logged], config: Config) -> None:
+    await activity.record_failures(
+        connection, [(e.seq, e.meaning.error) for e in entries if isinstance(e.meaning, Failed)]
+    )
+    # A delete hides what came before it and not what comes after, so the order between kinds holds.
+    for stated, stretch in groupby(entries, key=lambda e: isinstance(e.meaning, Statement)):
+        if stated:
+            said = [e.meaning for e in stretch if isinstance(e.meaning, Statement)]
+            await statements.apply(connection, said)
+        elif events := [(e, e.meaning) for e in stretch if isinstance(e.meaning, Projection)]:
+            await _apply_events(connection, {e.seq: p for e, p in events}, config)
+            await activity.count(connection, [(e.received_at, p) for e, p in events])
+
+
+async def _apply_events(
+    connection: Connection, projections: dict[int, Projection], config: Config
+) -> None:
+    runs, jobs = Runs(connection), Jobs(connection)
+    datasets = Datasets(connection, config.identity)
+
+    await runs.merge(projections)
+    await jobs.assign(runs)
+    await parents.link(connection, runs)
+    updates = runs.updates()
+
+    for name in await content.store(connection, projections.values()):
+        datasets.mention(name)
+    datasets.learn(projections.values(), updates)
+    await changes.record(connection, updates, datasets)
+
+    await runs.save(updates, datasets.placements)
+    reshaped = await jobs.save(updates)
+    await edges.save(connection, updates, datasets.placements, reshaped)

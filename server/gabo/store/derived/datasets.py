@@ -1,0 +1,140 @@
+"""The dataset names that a batch changes."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from gabo.core.config.identity import Identity
+from gabo.core.identity.nodes import Placement
+from gabo.core.names import Name, hash_id
+from gabo.core.projection.dataset import (
+    DatasetFacts,
+    dataset_facts,
+    started_on,
+    written_at,
+)
+from gabo.core.projection.facets import blob_of, detail_of
+from gabo.core.projection.project import Projection
+from gabo.core.projection.run import Role
+from gabo.store.database import Connection
+from gabo.store.derived import nodes
+from gabo.store.derived.runs import Update
+from gabo.store.named_sql import beside, write_rows
+from gabo.store.packing import pack_facts, unpack_facts
+
+_SQL = beside(__file__)
+
+
+class Datasets:
+    def __init__(self, connection: Connection, rules: Identity) -> None:
+        self._connection, self._rules = connection, rules
+        self._news: dict[int, DatasetFacts] = {}
+        self._heard: set[int] = set()
+        self.placements: dict[int, Placement] = {}
+        """Of every name that was saved."""
+        self.unplaced: set[int] = set()
+        """Names whose node may have changed."""
+        self.first_seen: list[tuple[Name, datetime]] = []
+        """Names that are new, or now known from an earlier time."""
+
+    def mention(self, name: Name) -> None:
+        self._add(DatasetFacts(name))
+
+    def learn(self, projections: Iterable[Projection], updates: Iterable[Update]) -> None:
+        for projection in projections:
+            event = projection.run
+            written = written_at(event)
+            for role, id_, use in event.uses():
+                self._add(dataset_facts(use, written if role is Role.OUTPUT else None))
+                self._heard.add(id_)
+            for name, other, presence in projection.symlinks:
+                self._add(DatasetFacts(name, links={other.id: event.created_at}))
+                self._add(DatasetFacts(other, presence))
+        for update in updates:
+            if run := update.after:
+                alive_at = started_on(run.facts)
+                for _, id_, use in run.facts.uses():
+                    if alive_at or id_ not in self._news:
+                        self._add(DatasetFacts(use.name, alive_at=alive_at))
+
+    async def save(self) -> None:
+        """Merges what was learned into the stored names."""
+        news, self._news = self._news, {}
+        if not news:
+            return
+        stored = await self._load(news)
+        rule_names = {
+            id_: self._rules.canonical(facts.name)
+            for id_, facts in news.items()
+            if id_ not in stored
+        }
+        missing = {rule.name.id: rule.name for rule in rule_names.values()}
+        missing = {id_: name for id_, name in missing.items() if id_ not in news}
+        stored |= await self._load(missing)
+        news |= {id_: DatasetFacts(name) for id_, name in missing.items()}
+
+        added, changed, links = [], [], []
+        for id_, facts in news.items():
+            old = stored.get(id_)
+            new = old.merge(facts) if old else facts
+            links += [(id_, other) for other in new.links if not old or other not in old.links]
+            if new.created_at and (not old or new.created_at != old.created_at):
+                self.first_seen.append((new.name, new.created_at))
+            if old is None:
+                rule_id = rule_names[id_].name.id if id_ in rule_names else id_
+                added.append((*_row(new, False), *_name_columns(new.name), rule_id))
+                self.placements[id_] = Placement(id_)
+                self.unplaced.add(id_)
+                continue
+            placement = self.placements[id_]
+            revived = placement.hidden and id_ in self._heard
+            if new != old or revived:
+                changed.append(_row(new, placement.hidden and not revived))
+                if revived or _bears_on_identity(old, new, placement.marked):
+                    self.unplaced.add(id_)
+        await write_rows(self._connection, _SQL["add"], added)
+        await write_rows(self._connection, _SQL["change"], changed)
+        await write_rows(self._connection, _SQL["link"], links)
+
+    async def place(self) -> None:
+        self.placements |= await nodes.place_around(self._connection, self.unplaced, self._rules)
+        self.unplaced = set()
+
+    def _add(self, facts: DatasetFacts) -> None:
+        id_ = facts.name.id
+        known = self._news.get(id_)
+        self._news[id_] = known.merge(facts) if known else facts
+
+    async def _load(self, ids: Iterable[int]) -> dict[int, DatasetFacts]:
+        stored = {}
+        if wanted := list(ids):
+            for id_, packed, *placement in await self._connection.fetch(_SQL["load"], wanted):
+                stored[id_] = unpack_facts(packed, DatasetFacts)
+                self.placements[id_] = Placement(*placement)
+        return stored
+
+
+def _bears_on_identity(old: DatasetFacts, new: DatasetFacts, marked: bool) -> bool:
+    if marked and (old.alive_at != new.alive_at or old.links != new.links):
+        return True
+    return (
+        old.presence != new.presence
+        or old.created_at != new.created_at
+        or len(old.links) != len(new.links)
+    )
+
+
+def _row(facts: DatasetFacts, hidden: bool) -> tuple[object, ...]:
+    return (
+        facts.name.id,
+        facts.created_at,
+        facts.updated_at,
+        blob_of(facts.facets, "tags"),
+        facts.presence,
+        hidden,
+        detail_of(facts.facets, "documentation"),
+        pack_facts(facts),
+    )
+
+
+def _name_columns(name: Name) -> tuple[object, ...]:
+    return *name, Name(name.namespace, "").id, hash_id(name.leaf)

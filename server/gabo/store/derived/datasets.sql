@@ -1,0 +1,27 @@
+-- name: load
+SELECT id, facts, node_id, cuts, cut_nodes, known, listed, marked, temporary, hidden, dropped_at,
+       life_from
+FROM dataset WHERE id = ANY($1::bigint[])
+
+-- name: add
+INSERT INTO dataset (id, created_at, updated_at, tags_id, presence, hidden, description, facts,
+                     namespace, name, namespace_id, leaf_id, rule_id,
+                     node_id, sort_key, cuts, cut_nodes)
+SELECT new.*, new.id, left(new.name, 200), '{}', '{}'
+FROM unnest($1::bigint[], $2::timestamptz[], $3::timestamptz[], $4::bigint[], $5::int[], $6::bool[],
+            $7::text[], $8::bytea[], $9::text[], $10::text[], $11::bigint[], $12::bigint[],
+            $13::bigint[])
+     AS new (id, created_at, updated_at, tags_id, presence, hidden, description, facts,
+             namespace, name)
+
+-- name: change
+UPDATE dataset
+SET created_at = new.created_at, updated_at = new.updated_at, tags_id = new.tags_id,
+    presence = new.presence, hidden = new.hidden, description = new.description, facts = new.facts
+FROM unnest($1::bigint[], $2::timestamptz[], $3::timestamptz[], $4::bigint[], $5::int[], $6::bool[],
+            $7::text[], $8::bytea[])
+     AS new (id, created_at, updated_at, tags_id, presence, hidden, description, facts)
+WHERE dataset.id = new.id
+
+-- name: link
+INSERT INTO dataset_link (dataset_id, other_id) SELECT * FROM unnest($1::bigint[], $2::bigint[])

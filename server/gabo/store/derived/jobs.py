@@ -1,0 +1,182 @@
+"""The jobs that a batch changes."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from uuid import UUID
+
+from gabo.core.names import Name
+from gabo.core.projection.facets import blob_of, detail_of
+from gabo.core.projection.job import JobFacts, Kind, Slot, Summary
+from gabo.core.projection.run import State, job_type
+from gabo.store.database import Connection
+from gabo.store.derived import full_names, namespaces
+from gabo.store.derived.runs import Run, Runs, Update
+from gabo.store.named_sql import beside, write_rows
+from gabo.store.packing import pack_facts, unpack_facts
+
+_SQL = beside(__file__)
+
+
+@dataclass(slots=True)
+class _Job:
+    facts: JobFacts
+    hidden: bool = False
+    created_at: datetime | None = None
+    """This and the next two are as stored. It is None for a new job."""
+    parent_id: int | None = None
+    shapes: tuple[int | None, ...] = ()
+    lost: set[Slot] = field(default_factory=set)
+    heard: bool = False
+
+
+class Jobs:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._jobs: dict[int, _Job] = {}
+        self._asked: set[int] = set()
+
+    async def assign(self, runs: Runs) -> None:
+        """Gives each run its job. A query whose tables are not known joins the sole pipeline of
+        its signature, and leaves it again when a second one appears."""
+        heard = runs.updates()
+        for update in heard:
+            if (run := update.after) and run.home:
+                run.job_id = run.home.job.id
+        sides = [run for u in heard for run in (u.before, u.after) if run]
+        signatures = {run.home.signature for run in sides if run.home and run.home.by_datasets}
+        await self._load({run.job_id for run in sides}, signatures)
+        if not signatures:
+            return
+
+        was_sole = self._sole_pipelines()
+        for update in heard:
+            for run, step in ((update.before, -1), (update.after, 1)):
+                if run and run.home and run.home.by_datasets and run.home.settled:
+                    facts = self._job(run).facts
+                    facts.settled_runs += step
+                    facts.signature = run.home.signature
+        sole = self._sole_pipelines()
+        if moved := {signature for (_, signature), _ in was_sole.items() ^ sole.items()}:
+            await runs.load(_SQL["unsettled_runs"], list(moved))
+        for update in runs.by_key.values():
+            run = update.after
+            home = run.home if run else None
+            if run and home and not home.settled and home.signature in signatures:
+                run.job_id = sole.get((home.job.namespace, home.signature), home.job.id)
+
+    async def save(self, updates: Sequence[Update]) -> set[int]:
+        """Returns the jobs whose current edges changed.
+
+        Call after the runs are written: a job that lost a run looks for its successor there.
+        """
+        ids = {run.job_id for u in updates for run in (u.before, u.after) if run}
+        await self._load(ids, ())
+        for update in updates:
+            self._take(update)
+        jobs = {id_: self._jobs[id_] for id_ in ids if id_ is not None}
+        await self._refill(jobs)
+
+        removed = {id_ for id_, job in jobs.items() if not job.facts.slots}
+        kept = {id_: job for id_, job in jobs.items() if id_ not in removed}
+        await write_rows(self._connection, _SQL["remove"], [(id_,) for id_ in removed])
+        await write_rows(self._connection, _SQL["save"], [_row(job) for job in kept.values()])
+        await full_names.refresh(
+            self._connection, [id_ for id_, j in kept.items() if j.parent_id != j.facts.parent_id]
+        )
+        await self._save_namespaces(kept.values(), [jobs[id_] for id_ in removed])
+        return {id_ for id_, job in kept.items() if job.shapes != job.facts.shapes}
+
+    async def _load(self, ids: Iterable[int | None], signatures: Iterable[int | None]) -> None:
+        missing = [id_ for id_ in ids if id_ is not None and id_ not in self._asked]
+        self._asked.update(missing)
+        if not missing and not signatures:
+            return
+        for id_, packed, hidden in await self._connection.fetch(
+            _SQL["load"], missing, list(signatures)
+        ):
+            if id_ not in self._jobs:
+                facts = unpack_facts(packed, JobFacts)
+                self._asked.add(id_)
+                self._jobs[id_] = _Job(
+                    facts, hidden, facts.created_at, facts.parent_id, facts.shapes
+                )
+
+    def _job(self, run: Run) -> _Job:
+        assert run.job_id is not None and run.home is not None
+        if run.job_id not in self._jobs:
+            self._jobs[run.job_id] = _Job(JobFacts(run.home.job))
+        return self._jobs[run.job_id]
+
+    def _sole_pipelines(self) -> dict[tuple[str, int | None], int]:
+        pipelines = defaultdict(list)
+        for id_, job in self._jobs.items():
+            if job.facts.settled_runs:
+                pipelines[job.facts.name.namespace, job.facts.signature].append(id_)
+        return {key: ids[0] for key, ids in pipelines.items() if len(ids) == 1}
+
+    def _take(self, update: Update) -> None:
+        before, after = update.before, update.after
+        if before and before.job_id is not None:
+            job = self._jobs[before.job_id]
+            stays = after if after and after.job_id == before.job_id else None
+            job.lost |= job.facts.withdraw(before.key, stays.summary if stays else None)
+            job.facts.run_count -= not before.facts.static
+        if after and after.home:
+            job = self._job(after)
+            job.facts.learn(after.facts, after.home)
+            job.facts.offer(after.summary)
+            job.facts.run_count += not after.facts.static
+            job.heard |= update.heard
+
+    async def _refill(self, jobs: dict[int, _Job]) -> None:
+        vacant = [(id_, slot.value) for id_, job in jobs.items() for slot in job.lost]
+        if vacant:
+            for row in await self._connection.fetch(_SQL["successors"], *zip(*vacant, strict=True)):
+                run = {**row, "state": State(row["state"]), "id": UUID(int=row["id"].int)}
+                jobs[run.pop("job_id")].facts.offer(Summary(**run))
+
+    async def _save_namespaces(self, kept: Iterable[_Job], removed: Iterable[_Job]) -> None:
+        seen = []
+        # A pipeline is removed when its run moves within the namespace, which changes nothing.
+        doubtful = {job.facts.name.namespace for job in removed if job.facts.kind is Kind.JOB}
+        for job in kept:
+            namespace, created_at = job.facts.name.namespace, job.facts.created_at
+            if job.created_at and created_at > job.created_at:
+                doubtful.add(namespace)
+            if job.created_at != created_at or (job.hidden and job.heard):
+                seen.append((namespace, created_at))
+        await namespaces.see(self._connection, seen)
+        await namespaces.recount(self._connection, doubtful)
+
+
+def _row(job: _Job) -> tuple[object, ...]:
+    facts = job.facts
+    latest, versioned = facts.slots.get(Slot.LATEST), facts.slots.get(Slot.VERSIONED)
+    current, pending = facts.edge_runs
+    types = job_type(facts.facets) if facts.kind is Kind.JOB else ["BATCH", "TRINO", "QUERY"]
+    return (
+        facts.name.id,
+        Name(facts.name.namespace, "").id,
+        *facts.name,
+        facts.parent_id,
+        facts.signature,
+        facts.created_at,
+        facts.updated_at,
+        facts.run_count,
+        latest.key if latest else None,
+        latest.state if latest else None,
+        current.key if current else None,
+        pending.key if pending else None,
+        versioned.version if versioned else None,
+        blob_of(facts.facets, "sql"),
+        blob_of(facts.facets, "tags"),
+        facts.slots[Slot.NEWEST].in_graph,
+        job.hidden and not job.heard,
+        facts.kind,
+        *types,
+        detail_of(facts.facets, "documentation"),
+        detail_of(facts.facets, "sourceCodeLocation"),
+        pack_facts(facts),
+    )

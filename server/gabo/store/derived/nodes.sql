@@ -1,0 +1,48 @@
+-- name: joined
+WITH RECURSIVE joined (id) AS (
+    SELECT unnest($1::bigint[])
+    UNION
+    SELECT next.id
+    FROM joined JOIN dataset name USING (id),
+    LATERAL (
+        SELECT unnest(name.cut_nodes || name.rule_id || name.node_id)
+        UNION ALL SELECT id FROM dataset WHERE rule_id = name.id
+        UNION ALL SELECT id FROM dataset WHERE node_id = name.id
+        UNION ALL SELECT other_id FROM dataset_link WHERE dataset_id = name.id
+        UNION ALL SELECT dataset_id FROM dataset_link WHERE other_id = name.id
+        UNION ALL SELECT DISTINCT target_id FROM table_change WHERE dataset_id = name.id
+        UNION ALL SELECT DISTINCT dataset_id FROM table_change WHERE target_id = name.id
+    ) next (id)
+)
+SELECT id, facts, rule_id, node_id, cuts, cut_nodes, known, listed, marked, temporary, hidden,
+       dropped_at, life_from
+FROM joined JOIN dataset USING (id)
+
+-- name: moves
+SELECT dataset_id, target_id, min(at), max(at)
+FROM table_change
+WHERE dataset_id = ANY($1::bigint[]) AND action IN ('drop', 'rename')
+GROUP BY dataset_id, target_id
+
+-- name: save
+UPDATE dataset
+SET node_id = new.node_id, cuts = new.cuts::timestamptz[], cut_nodes = new.cut_nodes::bigint[],
+    known = new.known, listed = new.listed, marked = new.marked, temporary = new.temporary,
+    hidden = new.hidden, dropped_at = new.dropped_at, life_from = new.life_from
+FROM unnest($1::bigint[], $2::bigint[], $3::text[], $4::text[], $5::bool[], $6::bool[], $7::bool[],
+            $8::bool[], $9::bool[], $10::timestamptz[], $11::timestamptz[])
+     AS new (id, node_id, cuts, cut_nodes, known, listed, marked, temporary, hidden, dropped_at,
+             life_from)
+WHERE dataset.id = new.id
+
+-- name: rehome
+WITH edges AS (
+    UPDATE edge SET node_id = node_at(cuts, cut_nodes, name.node_id, last_seen)
+    FROM dataset name
+    WHERE edge.node_id = ANY($1::bigint[]) AND name.id = edge.dataset_id
+      AND edge.node_id <> node_at(cuts, cut_nodes, name.node_id, last_seen)
+)
+UPDATE run_dataset SET node_id = node_at(cuts, cut_nodes, name.node_id, at)
+FROM dataset name
+WHERE run_dataset.node_id = ANY($1::bigint[]) AND name.id = run_dataset.dataset_id
+  AND run_dataset.node_id <> node_at(cuts, cut_nodes, name.node_id, at)

@@ -1,0 +1,26 @@
+-- name: state
+INSERT INTO statement (subject_id, subject, topic, key_id, namespace, name, key, value,
+                       first_at, at, author)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $9, $10)
+ON CONFLICT (subject_id, subject, topic, key_id) DO UPDATE
+SET value = excluded.value, at = excluded.at, author = excluded.author
+
+-- name: retract
+DELETE FROM statement WHERE subject_id = $1 AND subject = $2 AND topic = $3 AND key_id = $4
+
+-- name: hide_namespace
+WITH jobs AS (UPDATE job SET hidden = $2 WHERE namespace_id = $1),
+     datasets AS (UPDATE dataset SET hidden = $2 WHERE namespace_id = $1)
+UPDATE namespace SET hidden = $2 WHERE id = $1
+
+-- name: hide_job
+-- Children go with their parent, as in Marquez. A pipeline is not part of the task that ran it.
+WITH RECURSIVE family (id) AS (
+    SELECT $1::bigint
+    UNION
+    SELECT job.id FROM family JOIN job ON job.parent_id = family.id AND job.kind = 'job'
+)
+UPDATE job SET hidden = $2 FROM family WHERE job.id = family.id
+
+-- name: hide_dataset
+UPDATE dataset SET hidden = $2 WHERE node_id = (SELECT node_id FROM dataset WHERE id = $1)

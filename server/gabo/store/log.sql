@@ -1,0 +1,17 @@
+-- name: append
+INSERT INTO log (at, received_at, digest, run_id, kind, author, body)
+SELECT * FROM unnest($1::timestamptz[], $2::timestamptz[], $3::uuid[], $4::uuid[], $5::text[],
+                     $6::text[], $7::bytea[])
+ON CONFLICT (digest) DO NOTHING
+RETURNING seq, digest
+
+-- name: after
+SELECT seq, at, received_at, digest, run_id, kind, author, body
+FROM log WHERE seq > $1 ORDER BY seq LIMIT $2
+
+-- name: by_digest
+SELECT seq, at, received_at, digest, run_id, kind, author, body
+FROM log WHERE digest = ANY($1::uuid[])
+
+-- name: count
+SELECT count(*) FROM log

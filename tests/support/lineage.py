@@ -1,0 +1,126 @@
+"""Ingest without HTTP, and a plain view of what it derived."""
+
+import json
+from dataclasses import dataclass, field
+
+import msgspec
+
+from gabo.core.access import ANYONE
+from gabo.core.config import Config, parse_config
+from gabo.core.names import Name
+from gabo.core.projection.dataset import DatasetFacts
+from gabo.core.projection.run import RunFacts
+from gabo.ingest.service import Ingest
+from gabo.queries.lookup import find_dataset, find_run
+from gabo.queries.schemas import current_columns
+from gabo.store.database import Database
+from gabo.store.packing import unpack_facts
+from tests.support.events import TRINO
+
+_RUN = "(SELECT id || ' ' || claim_id FROM run WHERE key = {})"
+
+# Everything that an answer is made from, without the keys that depend on arrival order.
+_STATE = {
+    "namespace": "SELECT to_jsonb(t) FROM namespace t",
+    "job": f"""
+        SELECT to_jsonb(t) - '{{facts,latest_run,current_run,pending_run}}'::text[],
+               {_RUN.format("latest_run")}, {_RUN.format("current_run")},
+               {_RUN.format("pending_run")}
+        FROM job t""",
+    "run": "SELECT to_jsonb(t) - '{facts,key}'::text[] FROM run t",
+    "run_dataset": f"SELECT to_jsonb(t) - 'run_key', {_RUN.format('run_key')} FROM run_dataset t",
+    "table_change": f"SELECT to_jsonb(t) - 'run_key', {_RUN.format('run_key')} FROM table_change t",
+    "dataset": "SELECT to_jsonb(t) - 'facts' FROM dataset t WHERE known",
+    "activity": "SELECT to_jsonb(t) - 'heard_at' FROM activity t",
+    **{
+        table: f"SELECT to_jsonb(t) FROM {table} t"
+        for table in ("edge", "live_edge", "usage", "dataset_column", "column_edge", "statement")
+    },
+}
+
+
+@dataclass
+class Lineage:
+    database: Database
+    config: Config = field(default_factory=Config)
+
+    async def use_rules(self, text):
+        """As if the server were started again with this settings file."""
+        self.config = parse_config(text)
+        await self.send()
+
+    async def send(self, *events):
+        """Each event in a commit of its own."""
+        await self.send_batches([event] for event in events)
+
+    async def send_batches(self, batches):
+        async with Ingest(self.database, self.config) as ingest:
+            for batch in batches:
+                result = await ingest.accept_batch(json.dumps(batch).encode(), ANYONE)
+                assert result.rejections == ()
+        assert await self.rows("SELECT error FROM failure") == []
+
+    async def clear(self):
+        tables = await self.values(
+            "SELECT relname FROM pg_class WHERE obj_description(oid, 'pg_class') = 'derived'"
+        )
+        async with self.database.connection() as connection:
+            await connection.execute(";".join(f"DELETE FROM {t}" for t in [*tables, "log"]))
+
+    async def rows(self, sql, *arguments):
+        async with self.database.reading() as connection:
+            return [tuple(row) for row in await connection.fetch(sql, *arguments)]
+
+    async def values(self, sql, *arguments):
+        return [row[0] for row in await self.rows(sql, *arguments)]
+
+    async def state(self):
+        state = {name: sorted(map(repr, await self.rows(sql))) for name, sql in _STATE.items()}
+        for table, kind, where in (("run", RunFacts, "true"), ("dataset", DatasetFacts, "known")):
+            packed = await self.values(f"SELECT facts FROM {table} WHERE {where}")
+            state[f"{table} facts"] = sorted(_spelled(unpack_facts(p, kind)) for p in packed)
+        return state
+
+    async def jobs(self):
+        """Run counts by job name, without a pipeline's mark, in order."""
+        rows = await self.rows("SELECT name, run_count FROM job WHERE NOT hidden")
+        return sorted((name.split(" [")[0], count) for name, count in rows)
+
+    async def edges(self):
+        """Today's graph, as (from, to)."""
+        rows = await self.rows(
+            """SELECT role, split_part(job.name, ' [', 1), node.name FROM live_edge
+               JOIN job ON job.id = job_id JOIN dataset node ON node.id = live_edge.node_id"""
+        )
+        return {(job, node) if role == "output" else (node, job) for role, job, node in rows}
+
+    async def sources(self, name):
+        """The datasets that today's writers of a dataset read."""
+        edges = await self.edges()
+        return {source for source, job in edges if (job, name) in edges}
+
+    async def node(self, name, namespace=TRINO):
+        async with self.database.reading() as connection:
+            return await find_dataset(connection, Name(namespace, name))
+
+    async def columns(self, name, namespace=TRINO):
+        node = await self.node(name, namespace)
+        async with self.database.reading() as connection:
+            columns = (await current_columns(connection, [node.id]))[node.id]
+        return ", ".join(f"{column.name} {column.type or '?'}" for column in columns)
+
+    async def run(self, text):
+        """The run's row, with its job's name and its facts unpacked."""
+        async with self.database.reading() as connection:
+            key = (await find_run(connection, text)).key
+            row = await connection.fetchrow(
+                "SELECT run.*, name AS job FROM run JOIN job ON job.id = job_id WHERE key = $1", key
+            )
+        return {**row, "facts": unpack_facts(row["facts"], RunFacts)}
+
+
+def _spelled(facts):
+    if isinstance(facts, RunFacts) and not facts.placeholder:
+        facts = msgspec.structs.replace(facts, cited_at=None)
+    plain = msgspec.to_builtins(facts, str_keys=True, order="deterministic")
+    return json.dumps(plain, sort_keys=True)
