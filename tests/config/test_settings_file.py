@@ -91,6 +91,11 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, newline)
     assert load_config(path).identity.aliases == {"pg": "postgres://zürich:5432"}
 
 
+def test_no_break_spaces_from_a_web_page_count_as_spaces():
+    pasted = SAMPLE.replace(" ", "\xa0").replace("\n", "\xa0\n")
+    assert parse_config(pasted).identity.aliases == {"pg": "postgres://zürich:5432"}
+
+
 def test_an_unreadable_file_is_named(tmp_path):
     path = tmp_path / "gabo.yaml"
     with pytest.raises(InvalidError, match="cannot be read: No such file"):

@@ -1,6 +1,7 @@
 """Reads a YAML file that a person wrote into a Pydantic model. Errors give file, line and cause."""
 
 import codecs
+import re
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from pathlib import Path
@@ -27,6 +28,8 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+# Text copied from a web page has no-break spaces where YAML needs plain ones.
+_LAYOUT_SPACE = re.compile(r"(?:^|(?<=[:,-]))[ \xa0]++|(?<![ \xa0])[ \xa0]++(?=\r?$)", re.MULTILINE)
 _EXPECTED = {
     "model_type": "keys and values",
     "dict_type": "keys and values",
@@ -120,7 +123,7 @@ class _Document:
     def read(self, text: str) -> object:
         import yaml
 
-        text = text.removeprefix("\ufeff")
+        text = _LAYOUT_SPACE.sub(lambda run: " " * len(run[0]), text.removeprefix("\ufeff"))
         try:
             root = yaml.compose(text, yaml.SafeLoader)
             return None if root is None else self._value(root, ())
@@ -209,6 +212,8 @@ def _syntax(error: Any) -> str:
     context = error.context or ""
     if "'\\t'" in error.problem:
         return "indent with spaces, not tabs"
+    if "'`'" in error.problem:
+        return "a value cannot start with '`'; remove any Markdown fence, or quote the value"
     if "single document" in context:
         return "a second document starts here; the file must hold one"
     if "alias" in context or "undefined alias" in error.problem:

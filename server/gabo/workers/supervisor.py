@@ -15,6 +15,7 @@ from gabo.core.errors import GaboError, UnavailableError
 from gabo.store.database import Database
 from gabo.workers import lease as leases
 from gabo.workers.lease import Lease, LeaseLostError
+from gabo.workers.metrics import report
 from gabo.workers.worker import Recorder, Services, Worker
 
 _log = structlog.get_logger()
@@ -45,6 +46,7 @@ async def supervising(database: Database, workers: Sequence[Worker]) -> AsyncIte
     for worker, lease in pairs:
         await lease.enrol(from_beginning=worker.from_beginning)
     tasks = [asyncio.create_task(_stand(*pair), name=pair[0].name) for pair in pairs]
+    tasks.append(asyncio.create_task(report(database, [worker.name for worker in workers])))
     try:
         yield
     finally:

@@ -1,0 +1,82 @@
+"""`gabo doctor`."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from gabo.cli.remote import Remote, server_options
+from gabo.cli.terminal import printable
+
+
+@click.command("doctor")
+@click.option(
+    "--rules", "only_rules", is_flag=True, help="Print only the suggested rules, as YAML."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the whole report as JSON.")
+@click.option(
+    "--limit",
+    type=click.IntRange(1, 1000),
+    default=20,
+    show_default=True,
+    help="The most problems of each kind, newest first.",
+)
+@server_options
+def command(remote: Remote, only_rules: bool, as_json: bool, limit: int) -> None:
+    """Suggest identity rules, and list what Gabo could not apply. Changes nothing."""
+    if only_rules and as_json:
+        raise click.UsageError("give --rules or --json, not both")
+    with remote.http() as http:
+        report = http.get("/api/v2/doctor", params={"limit": limit}).raise_for_status().json()
+    if as_json:
+        click.echo(json.dumps(report, indent=2))
+        return
+    lines = report["rules"].splitlines() if only_rules else _described(report, limit)
+    for line in lines:
+        click.echo(printable(line))
+
+
+def _described(report: dict[str, Any], limit: int) -> Iterator[str]:
+    sections = {
+        "Likely the same tables": list(_suggestions(report)),
+        "Table changes not applied, because the name fits several tables": [
+            f"{change['action']} {change['name']} in {change['namespace']} (run {change['runId']})"
+            f" could mean: {', '.join(change['candidates'])}"
+            for change in report["ambiguousChanges"]
+        ],
+        "Run ids that several jobs claim (their runs are kept apart)": [
+            f"{run['runId']}: {', '.join(map(_named, run['jobs']))}"
+            for run in report["sharedRunIds"]
+        ],
+        "Events that are in the log, but in no answer": [
+            f"entry {event['seq']}, received {event['receivedAt']}: {event['error']}"
+            for event in report["failedEvents"]
+        ],
+    }
+    for title, lines in sections.items():
+        if lines:
+            yield from (title, *(f"  {line}" for line in lines), "")
+    if any(
+        len(report[key]) == limit for key in ("ambiguousChanges", "sharedRunIds", "failedEvents")
+    ):
+        yield from ("There may be more; raise --limit to see them.", "")
+    if report["rules"]:
+        yield "Nothing was merged. Check these rules (a test database looks like its original),"
+        yield from ("add them to the settings file, and restart the server:", "")
+        yield from report["rules"].splitlines()
+    if not any(sections.values()):
+        yield "Nothing to report."
+
+
+def _suggestions(report: dict[str, Any]) -> Iterator[str]:
+    for suggestion in report["suggestions"]:
+        compared = suggestion["matching"] + suggestion["differing"]
+        yield suggestion["summary"]
+        yield f"  columns agree in {suggestion['matching']} of {compared} compared, such as:"
+        for one, other in suggestion["examples"]:
+            yield f"    {one['name']}" + (f" = {other['name']}" * (one["name"] != other["name"]))
+
+
+def _named(thing: dict[str, str]) -> str:
+    return f"{thing['name']} in {thing['namespace']}"

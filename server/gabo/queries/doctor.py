@@ -1,0 +1,71 @@
+"""What an operator should look at: likely aliases, and events that Gabo could not act on."""
+
+import asyncio
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from gabo.core.config.identity import Identity
+from gabo.core.names import Name
+from gabo.core.suggestions import Suggestion, Table, suggest
+from gabo.store.database import Connection
+from gabo.store.named_sql import beside
+
+_SQL = beside(__file__)
+
+_MOST_TABLES = 20_000
+_RECENT_RUNS = 100_000
+
+
+@dataclass(frozen=True, slots=True)
+class AmbiguousChange:
+    run_id: UUID
+    at: datetime
+    action: str
+    namespace: str
+    name: str
+    candidates: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class SharedRunId:
+    run_id: UUID
+    jobs: list[Name]
+
+
+@dataclass(frozen=True, slots=True)
+class FailedEvent:
+    seq: int
+    run_id: UUID | None
+    received_at: datetime
+    error: str
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnosis:
+    suggestions: list[Suggestion]
+    ambiguous_changes: list[AmbiguousChange]
+    shared_run_ids: list[SharedRunId]
+    failed_events: list[FailedEvent]
+
+
+async def diagnose(connection: Connection, identity: Identity, limit: int) -> Diagnosis:
+    """Every suggestion, and the newest `limit` of each kind of problem."""
+    tables = [
+        Table(Name(row["namespace"], row["name"]), row["node_id"], frozenset(row["columns"]))
+        for row in await connection.fetch(_SQL["namesakes"], _MOST_TABLES)
+    ]
+    copied = await connection.fetch(_SQL["copies"], list({table.node for table in tables}))
+    changes = await connection.fetch(_SQL["ambiguous_changes"], limit)
+    shared = await connection.fetch(_SQL["shared_run_ids"], _RECENT_RUNS, limit)
+    failed = await connection.fetch(_SQL["failed_events"], limit)
+    copies = {(row["source"], row["target"]) for row in copied}
+    return Diagnosis(
+        await asyncio.to_thread(suggest, tables, copies, identity),
+        [AmbiguousChange(**dict(row)) for row in changes],
+        [
+            SharedRunId(row["id"], sorted(map(Name, row["namespaces"], row["names"])))
+            for row in shared
+        ],
+        [FailedEvent(**dict(row)) for row in failed],
+    )

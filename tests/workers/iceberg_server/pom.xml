@@ -1,0 +1,29 @@
+<!-- The class path of Apache Iceberg's reference REST catalog, which the tests run. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>gabo.tests</groupId>
+  <artifactId>iceberg-server</artifactId>
+  <version>1</version>
+  <packaging>pom</packaging>
+  <properties>
+    <iceberg>1.10.0</iceberg>
+  </properties>
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
+      <version>${iceberg}</version>
+      <classifier>tests</classifier>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
+      <version>${iceberg}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-servlet</artifactId>
+      <version>11.0.26</version>
+    </dependency>
+  </dependencies>
+</project>
