@@ -1,0 +1,100 @@
+"""Reading jobs and their versions."""
+
+from typing import Annotated, TypeAlias
+
+from litestar import get
+from litestar.di import NamedDependency
+from litestar.params import FromPath, QueryParameter
+
+from gabo.core.names import Name
+from gabo.core.projection.run import State
+from gabo.http.v1.names import job_id_of
+from gabo.http.v1.parameters import Count, version_id
+from gabo.http.v1.shapes import jobs as shapes
+from gabo.queries.catalog import job_versions, jobs
+from gabo.queries.catalog.paging import Window
+from gabo.store.database import Connection, Database
+
+JOB = "/api/v1/namespaces/{namespace:str}/jobs/{job:str}"
+
+States: TypeAlias = Annotated[list[State] | None, QueryParameter(name="lastRunStates")]
+
+
+async def job_answer(connection: Connection, name: Name) -> shapes.Job:
+    job_id = await job_id_of(connection, name)
+    (found,) = await jobs.load_jobs(connection, [job_id], runs=shapes.LATEST_RUNS)
+    return shapes.job(found)
+
+
+@get("/api/v1/jobs", tags=["Jobs"])
+async def list_all_jobs(
+    database: NamedDependency[Database],
+    states: States = None,
+    limit: Count = 100,
+    offset: Count = 0,
+) -> shapes.Jobs:
+    """The jobs of all namespaces, the most recently active first."""
+    return await _list(database, None, states, Window(limit, offset))
+
+
+@get("/api/v1/namespaces/{namespace:str}/jobs", tags=["Jobs"])
+async def list_jobs(
+    database: NamedDependency[Database],
+    namespace: FromPath[str],
+    states: States = None,
+    limit: Count = 100,
+    offset: Count = 0,
+) -> shapes.Jobs:
+    """The jobs of one namespace, the most recently active first."""
+    return await _list(database, namespace, states, Window(limit, offset))
+
+
+@get(JOB, tags=["Jobs"])
+async def get_job(
+    database: NamedDependency[Database], namespace: FromPath[str], job: FromPath[str]
+) -> shapes.Job:
+    """One job, by its name with or without its parent's, or by the name of one of its queries."""
+    async with database.reading() as connection:
+        return await job_answer(connection, Name(namespace, job))
+
+
+@get(f"{JOB}/versions", tags=["Jobs"])
+async def list_job_versions(
+    database: NamedDependency[Database],
+    namespace: FromPath[str],
+    job: FromPath[str],
+    limit: Count = 100,
+    offset: Count = 0,
+) -> shapes.JobVersions:
+    """A job's versions, newest first."""
+    async with database.reading() as connection:
+        job_id = await job_id_of(connection, Name(namespace, job))
+        found = await job_versions.list_job_versions(connection, job_id, Window(limit, offset))
+    return shapes.JobVersions([shapes.job_version(one) for one in found])
+
+
+@get(JOB + "/versions/{version:str}", tags=["Jobs"])
+async def get_job_version(
+    database: NamedDependency[Database],
+    namespace: FromPath[str],
+    job: FromPath[str],
+    version: FromPath[str],
+) -> shapes.JobVersion:
+    """One version of a job."""
+    async with database.reading() as connection:
+        job_id = await job_id_of(connection, Name(namespace, job))
+        found = await job_versions.get_job_version(connection, job_id, version_id(version))
+    return shapes.job_version(found)
+
+
+async def _list(
+    database: Database, namespace: str | None, states: list[State] | None, window: Window
+) -> shapes.Jobs:
+    async with database.reading() as connection:
+        page = await jobs.list_jobs(
+            connection, window, namespace=namespace, states=states or (), runs=shapes.LATEST_RUNS
+        )
+    return shapes.Jobs(page.total, [shapes.job(one) for one in page.items])
+
+
+routes = [list_all_jobs, list_jobs, get_job, list_job_versions, get_job_version]

@@ -1,0 +1,1 @@
+"""Marquez's response shapes, each built from what `gabo.queries.catalog` returns."""

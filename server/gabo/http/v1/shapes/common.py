@@ -1,0 +1,36 @@
+"""What all of Marquez's shapes share."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Annotated, Any, TypeAlias
+
+from msgspec import Meta, Struct
+
+from gabo.core.names import Name
+
+Time: TypeAlias = Annotated[str, Meta(extra_json_schema={"format": "date-time"})]
+
+Facets: TypeAlias = dict[str, Any]
+
+
+class Shape(Struct, rename="camel", omit_defaults=True, gc=False):
+    """A field with a default is one that Marquez lacks, and it is left out while it is empty."""
+
+
+class Id(Shape):
+    namespace: str
+    name: str
+
+
+def ids(names: Iterable[Name]) -> list[Id]:
+    return [Id(*name) for name in names]
+
+
+def time(at: datetime) -> str:
+    """A time in UTC as Java prints it: with no, three or six digits of a second."""
+    text = at.isoformat()[:-6]
+    return f"{text[:-3] if at.microsecond and not at.microsecond % 1000 else text}Z"
+
+
+def time_or_none(at: datetime | None) -> str | None:
+    return time(at) if at else None

@@ -1,0 +1,44 @@
+-- name: page
+SELECT version_id
+FROM dataset_version
+WHERE node_id = $1
+ORDER BY at DESC, version_id DESC
+LIMIT $2 OFFSET $3
+
+-- name: count
+-- Only where several jobs write a node can one echo another, which is the costly part to check.
+SELECT CASE
+    WHEN (SELECT count(*) FROM edge WHERE node_id = $1 AND role = 'output') > 1
+    THEN (SELECT count(*) FROM dataset_version WHERE node_id = $1)
+    ELSE (SELECT count(*) FROM run_dataset
+          WHERE node_id = $1 AND role = 'output' AND version_id IS NOT NULL AND status <> 'failed')
+END
+
+-- name: written
+SELECT written.version_id, written.first_seen, written.lifecycle, written.schema_id,
+       CASE WHEN NOT run.static THEN run.key END AS run_key,
+       coalesce(checks.ids, '{}') || written.io_facet_ids || written.facet_ids AS facet_ids
+FROM run_dataset written
+JOIN run ON run.key = written.run_key
+-- Readers report tests and quality metrics. The last such report before the next write counts.
+LEFT JOIN LATERAL (
+    SELECT read.facet_ids || read.io_facet_ids AS ids
+    FROM run_dataset read
+    WHERE read.node_id = written.node_id AND read.checked AND read.role = 'input'
+      AND written.status <> 'failed' AND read.at >= written.at
+      AND read.at < coalesce((SELECT at FROM dataset_version
+                              WHERE node_id = written.node_id AND at > written.at
+                                AND status <> 'pending'
+                              ORDER BY at
+                              LIMIT 1), 'infinity')
+    ORDER BY read.at DESC, read.facet_ids, read.io_facet_ids
+    LIMIT 1) checks ON true
+WHERE written.version_id = ANY($2::uuid[]) AND written.node_id = $1
+
+-- name: first_read
+SELECT read.run_key AS reader, read.first_seen, read.lifecycle, read.schema_id,
+       read.io_facet_ids || read.facet_ids AS facet_ids
+FROM run_dataset read
+WHERE read.node_id = $1 AND read.role = 'input'
+ORDER BY read.at, read.first_seen, read.facet_ids, read.io_facet_ids
+LIMIT 1

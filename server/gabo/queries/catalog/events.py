@@ -1,0 +1,40 @@
+"""Run events, as they were sent."""
+
+from datetime import UTC, datetime, timedelta
+
+import msgspec
+
+from gabo.queries.catalog.paging import Page, Window
+from gabo.store.database import Connection
+from gabo.store.named_sql import beside
+from gabo.store.packing import unpack
+
+SQL = beside(__file__)
+
+_EARLIEST = datetime(1, 1, 2, tzinfo=UTC)
+_LATEST = datetime(9999, 1, 1, tzinfo=UTC)
+_ALMOST_AN_HOUR = timedelta(hours=1, microseconds=-1)
+
+
+async def list_run_events(
+    connection: Connection,
+    window: Window,
+    *,
+    after: datetime | None = None,
+    before: datetime | None = None,
+    newest_first: bool = True,
+) -> Page[msgspec.Raw]:
+    """Events whose own time is `after` or later, and earlier than `before`."""
+    start, end = after or _EARLIEST, before or _LATEST
+    if start >= end:
+        return Page([], 0)
+    page = SQL["newest_first" if newest_first else "oldest_first"]
+    rows = await connection.fetch(page, start, end, *window)
+    first_hour = min(_hour_of(start + _ALMOST_AN_HOUR), end)
+    last_hour = max(_hour_of(end), first_hour)
+    total = await connection.fetchval(SQL["count"], start, first_hour, last_hour, end)
+    return Page([msgspec.Raw(unpack(body)) for (body,) in rows], total)
+
+
+def _hour_of(time: datetime) -> datetime:
+    return time.astimezone(UTC).replace(minute=0, second=0, microsecond=0)

@@ -1,0 +1,28 @@
+-- name: page
+-- Steps from one version to the next along the index, so the runs between them cost nothing.
+WITH RECURSIVE known(version) AS (
+    SELECT min(version) FROM run WHERE job_id = $1 AND version IS NOT NULL
+    UNION ALL
+    SELECT (SELECT min(version) FROM run WHERE job_id = $1 AND version > known.version)
+    FROM known
+    WHERE known.version IS NOT NULL
+), page AS (
+    SELECT known.version, first.*
+    FROM known,
+         LATERAL (SELECT key, coalesce(ended_at, created_at) AS created_at, facts
+                  FROM run
+                  WHERE job_id = $1 AND version = known.version
+                  ORDER BY at, id
+                  LIMIT 1) first
+    WHERE $2::bigint IS NULL OR known.version = $2
+    ORDER BY first.created_at DESC, known.version
+    LIMIT $3 OFFSET $4
+)
+SELECT page.*, job.namespace, job.full_name,
+       (SELECT key FROM run
+        WHERE job_id = $1 AND version = page.version AND NOT static
+        ORDER BY at DESC, id DESC
+        LIMIT 1) AS latest_run
+FROM page
+JOIN job ON job.id = $1
+ORDER BY page.created_at DESC, page.version

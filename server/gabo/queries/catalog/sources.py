@@ -1,0 +1,64 @@
+"""Sources: the systems that `dataSource` facets name, and those that people define."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from gabo.core.errors import NotFoundError
+from gabo.core.projection.dataset import DatasetFacts
+from gabo.core.projection.facets import blob_of, text
+from gabo.queries.catalog.facets import load_blobs
+from gabo.store.database import Connection
+from gabo.store.named_sql import beside
+from gabo.store.packing import unpack_facts
+
+SQL = beside(__file__)
+
+DEFAULT_SOURCE = "default"
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    name: str
+    type: str | None
+    url: str | None
+    description: str | None
+    created_at: datetime
+    updated_at: datetime
+
+
+def source_name(facet: Any) -> str:
+    return text(facet, "name") or text(facet, "uri") or DEFAULT_SOURCE
+
+
+async def list_sources(connection: Connection) -> list[Source]:
+    """Every source, by name. There are about as many as there are databases."""
+    sources: dict[str, Source] = {}
+
+    def add(source: Source) -> None:
+        old = sources.get(source.name, source)
+        sources[source.name] = replace(
+            source,
+            url=source.url or old.url,
+            created_at=min(source.created_at, old.created_at),
+            updated_at=max(source.updated_at, old.updated_at),
+        )
+
+    used = [
+        (blob_of(unpack_facts(facts, DatasetFacts).facets, "dataSource"), times)
+        for facts, *times in await connection.fetch(SQL["used"])
+    ]
+    blobs = await load_blobs(connection, (id_ for id_, _ in used))
+    for id_, times in used:
+        facet = blobs.parsed(id_)
+        add(Source(source_name(facet), None, text(facet, "uri"), None, *times))
+    for row in await connection.fetch(SQL["defined"]):
+        add(Source(*row))
+    return [sources[name] for name in sorted(sources)]
+
+
+async def get_source(connection: Connection, name: str) -> Source:
+    for source in await list_sources(connection):
+        if source.name == name:
+            return source
+    raise NotFoundError(f"Source '{name}' not found.")

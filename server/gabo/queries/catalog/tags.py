@@ -1,0 +1,36 @@
+"""The tags that are defined or in use."""
+
+from dataclasses import dataclass
+
+import msgspec
+
+from gabo.queries.catalog.notes import tags_in
+from gabo.queries.catalog.paging import Page, Window
+from gabo.store.database import Connection
+from gabo.store.named_sql import beside
+
+SQL = beside(__file__)
+
+# Marquez's stock configuration defines these two, so its clients expect them.
+_BUILT_IN = {
+    "PII": "Personally identifiable information",
+    "SENSITIVE": "Contains sensitive information",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    name: str
+    description: str | None
+
+
+async def list_tags(connection: Connection, window: Window) -> Page[Tag]:
+    described: dict[str, str | None] = dict(_BUILT_IN)
+    for name, description in await connection.fetch(SQL["stated"]):
+        described[name] = description or described.get(name)
+    for (content,) in await connection.fetch(SQL["facets"]):
+        for name, _ in tags_in(msgspec.json.decode(content)):
+            described.setdefault(name, None)
+    return Page(
+        [Tag(name, described[name]) for name in window.cut(sorted(described))], len(described)
+    )

@@ -1,0 +1,53 @@
+"""The runs that wrote what a run read, and so on upstream."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from gabo.core.names import Name
+from gabo.core.projection.run import Role, State
+from gabo.queries.catalog.runs import job_version_id
+from gabo.queries.catalog.uses import Use, uses_of
+from gabo.store.database import Connection
+from gabo.store.named_sql import beside
+
+SQL = beside(__file__)
+
+
+@dataclass(frozen=True, slots=True)
+class UpstreamRun:
+    depth: int
+    job: Name
+    job_version: UUID | None
+    id: UUID
+    state: State
+    started_at: datetime | None
+    ended_at: datetime | None
+    inputs: list[Use]
+
+
+async def upstream_runs(connection: Connection, key: int, depth: int) -> list[UpstreamRun]:
+    """The run itself, then each level by job name. It costs one statement a level."""
+    reached: dict[int, tuple[int, list[Use]]] = {}
+    level, frontier = 0, {key}
+    while frontier and level <= depth:
+        uses = await uses_of(connection, list(frontier))
+        reads = {run: list(uses[run, Role.INPUT].values()) for run in frontier}
+        reached |= {run: (level, inputs) for run, inputs in reads.items()}
+        writers = {use.writer_key for inputs in reads.values() for use in inputs}
+        frontier = {writer for writer in writers if writer is not None and writer not in reached}
+        level += 1
+    runs = [
+        UpstreamRun(
+            depth=reached[row["key"]][0],
+            job=Name(row["namespace"], row["full_name"]),
+            job_version=job_version_id(row["job_id"], row["version"]),
+            id=row["id"],
+            state=State(row["state"]),
+            started_at=row["started_at"],
+            ended_at=row["ended_at"],
+            inputs=reached[row["key"]][1],
+        )
+        for row in await connection.fetch(SQL["runs"], list(reached), key)
+    ]
+    return sorted(runs, key=lambda run: (run.depth, run.job.name, run.id))

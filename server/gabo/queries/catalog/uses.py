@@ -1,0 +1,48 @@
+"""What runs read and wrote. The version that a run read is worked out here, from event times."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from uuid import UUID, uuid5
+
+from gabo.core.names import Name
+from gabo.core.projection.run import Role
+from gabo.store.database import Connection
+from gabo.store.named_sql import beside
+
+SQL = beside(__file__)
+
+_ID_SPACE = UUID("6761626f-0000-5000-8000-000000000000")
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    node_id: int
+    dataset: Name
+    version: UUID
+    facet_ids: list[int]
+    """The `inputFacets` or `outputFacets`."""
+    writer_key: int | None
+    """For a read, the run that wrote the version."""
+    writer_id: UUID | None
+
+
+def derived_id(kind: str, key: int) -> UUID:
+    """A lasting UUID for a thing that is stored under a 64-bit key."""
+    return uuid5(_ID_SPACE, f"{kind} {key}")
+
+
+def initial_version(node_id: int) -> UUID:
+    """The version that runs read before any write is known."""
+    return derived_id("initial", node_id)
+
+
+async def uses_of(
+    connection: Connection, run_keys: list[int]
+) -> defaultdict[tuple[int, Role], dict[int, Use]]:
+    """By run and role, each node once."""
+    uses: defaultdict[tuple[int, Role], dict[int, Use]] = defaultdict(dict)
+    rows = await connection.fetch(SQL["of_runs"], run_keys) if run_keys else []
+    for key, role, node_id, namespace, name, facet_ids, version, *writer in rows:
+        version = version or initial_version(node_id)
+        uses[key, role][node_id] = Use(node_id, Name(namespace, name), version, facet_ids, *writer)
+    return uses

@@ -1,0 +1,39 @@
+-- name: of_runs
+SELECT used.run_key, used.role, used.node_id, node.namespace, node.name, used.io_facet_ids,
+       coalesce(reported.version_id, used.version_id, before.version_id, first.version_id),
+       coalesce(before.run_key, first.run_key),
+       coalesce(before.run_id, first.run_id)
+FROM run_dataset used
+JOIN dataset node ON node.id = used.node_id
+-- A read sees the last write that ended before it.
+LEFT JOIN LATERAL (
+    SELECT version_id,
+           CASE WHEN NOT static THEN run_key END AS run_key,
+           CASE WHEN NOT static THEN run_id END AS run_id
+    FROM dataset_version
+    WHERE used.role = 'input' AND node_id = used.node_id AND at <= used.at
+      AND status <> 'pending' AND run_key <> used.run_key
+    ORDER BY at DESC, version_id DESC
+    LIMIT 1) before ON true
+-- If there is none, it sees the first write, provided that this had begun. A stream never ends.
+LEFT JOIN LATERAL (
+    SELECT earliest.version_id, earliest.run_key, earliest.run_id
+    FROM (SELECT * FROM dataset_version
+          WHERE used.role = 'input' AND before.version_id IS NULL AND node_id = used.node_id
+          ORDER BY at, version_id
+          LIMIT 1) earliest
+    JOIN run_dataset written USING (run_key, dataset_id)
+    WHERE written.role = 'output' AND written.first_seen <= used.at
+      AND earliest.status = 'committed' AND earliest.run_key <> used.run_key) first ON true
+-- A task's write is the version that its query reported.
+LEFT JOIN LATERAL (
+    SELECT written.version_id
+    FROM run task
+    JOIN run query ON query.parent_id = task.id AND query.query_token IS NOT NULL
+    JOIN LATERAL (SELECT * FROM run_dataset WHERE run_key = query.key OFFSET 0) written ON true
+    WHERE used.role = 'output' AND task.key = used.run_key AND written.role = 'output'
+      AND written.node_id = used.node_id AND written.status <> 'failed'
+    ORDER BY written.at DESC, written.version_id DESC
+    LIMIT 1) reported ON true
+WHERE used.run_key = ANY($1::bigint[]) AND NOT node.hidden
+ORDER BY node.namespace COLLATE "C", node.name COLLATE "C", used.dataset_id
