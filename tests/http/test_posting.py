@@ -9,6 +9,7 @@ from tests.http.wire import LINEAGE, answer, body, connection, half_posted, stor
 from tests.support.server import eventually, start_server
 
 LIMIT = 3 * MIB
+H2C_OFFER = {"connection": "Upgrade, HTTP2-Settings", "upgrade": "h2c", "http2_settings": ""}
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +36,8 @@ def held(server):
     [
         (bytes, {"content_type": "application/json; charset=UTF-8"}),
         (bytes, {"content_type": "application/x-www-form-urlencoded"}),
+        (bytes, H2C_OFFER),
+        (lambda data: chunked(data, 100), H2C_OFFER),
         (bytes, {"content_encoding": "gzip"}),
         (gzip.compress, {"content_encoding": "gzip"}),
         (gzip.compress, {}),
@@ -46,6 +49,8 @@ def held(server):
     ids=[
         "java",
         "curl's content type",
+        "offering HTTP/2",
+        "offering HTTP/2, chunked",
         "inflated by a proxy",
         "gzip",
         "gzip unannounced",

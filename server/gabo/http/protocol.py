@@ -1,7 +1,8 @@
-"""Uvicorn's HTTP protocol, with the bounds that it lacks on what comes before a request."""
+"""Uvicorn's HTTP protocol, with stricter handling of what comes before a request's body."""
 
 import asyncio
 
+import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 # Room for the longest URL that the parser takes (64 KiB) and as much again of headers.
@@ -9,13 +10,14 @@ _LONGEST_HEAD = 128 * 1024
 
 
 class BoundedProtocol(HttpToolsProtocol):
-    """Closes a connection whose headers stall or never end."""
+    """Closes a connection whose headers stall or never end, and declines upgrades."""
 
     head_seconds = 30.0
 
     _deadline: asyncio.TimerHandle | None = None
     _head_bytes: int | None = 0
     """None while a body is being read."""
+    _head_without_upgrade = b""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -28,18 +30,41 @@ class BoundedProtocol(HttpToolsProtocol):
     def data_received(self, data: bytes) -> None:
         if self._head_bytes is not None:
             self._head_bytes += len(data)
-        super().data_received(data)
+        self._unset_keepalive_if_required()
+        while data:
+            data = self._parse(data)
         if (self._head_bytes or 0) > _LONGEST_HEAD and not self.transport.is_closing():
             self.send_400_response(f"The headers are over {_LONGEST_HEAD:,} bytes.")
 
+    def _parse(self, data: bytes) -> bytes:
+        """Feed the parser, and return what it has yet to see."""
+        try:
+            self.parser.feed_data(data)
+        except httptools.HttpParserError:
+            self.logger.warning("Invalid HTTP request received.")
+            self.send_400_response("Invalid HTTP request received.")
+        except httptools.HttpParserUpgrade as upgrade:
+            head, self._head_without_upgrade = self._head_without_upgrade, b""
+            return head and head + data[upgrade.args[0] :]
+        return b""
+
     def on_headers_complete(self) -> None:
+        if self.parser.should_upgrade() and b"upgrade" in dict(self.headers):
+            # Java's own HTTP client offers h2c by default, and the parser drops the body of such
+            # a request. So the request is parsed again without the offer.
+            version = self.parser.get_http_version().encode()
+            lines = [b"%s %s HTTP/%s" % (self.parser.get_method(), self.url, version)]
+            lines += [b"%s: %s" % header for header in self.headers if header[0] != b"upgrade"]
+            self._head_without_upgrade = b"\r\n".join([*lines, b"", b""])
+            return
         self._head_bytes = None
         self._cancel_deadline()
         super().on_headers_complete()
 
     def on_message_complete(self) -> None:
-        self._head_bytes = 0
-        super().on_message_complete()
+        if not self._head_without_upgrade:
+            self._head_bytes = 0
+            super().on_message_complete()
 
     def on_response_complete(self) -> None:
         super().on_response_complete()
