@@ -4,7 +4,6 @@ import uuid
 
 import pytest
 
-from tests.support.postgres import fetch
 from tests.support.server import start_server
 
 
@@ -26,7 +25,7 @@ def line(**changes):
 
 
 def stored(server):
-    return fetch(server.database_url, "SELECT count(*) FROM events")[0][0]
+    return server.get("/api/v1/events/lineage", limit=1)["totalCount"]
 
 
 def test_files_and_standard_input_are_loaded(server, tmp_path):
@@ -50,6 +49,11 @@ def test_each_reject_is_named_by_line_and_the_rest_is_loaded(server, tmp_path):
     assert [place for place, _ in rejects] == [f"[red]\\x1b.jsonl:{n}" for n in (2, 3, 4)]
     assert "job.namespace" in rejects[0][1]
     assert stored(server) == before + 2
+
+
+def test_an_empty_file_is_pointed_out(server):
+    result = server.cli("load", "-", input="\n")
+    assert (result.returncode, result.stderr) == (0, "<stdin> holds no events\n")
 
 
 def test_a_wrong_token_stops_it_with_one_line(server):

@@ -63,8 +63,11 @@ def _tracked(
     stream: io.BufferedReader, name: str, size: int | None, progress: Progress
 ) -> Iterator[Entry | Reject]:
     task = progress.add_task(printable(name), total=size)
+    item = None
     for item in read_events(stream, name):
         if size and stream.seekable():
             progress.update(task, completed=stream.tell())
         yield item
     progress.remove_task(task)
+    if item is None:
+        progress.console.out(f"{printable(name)} holds no events", highlight=False)
