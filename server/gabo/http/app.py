@@ -23,9 +23,9 @@ def create_app(services: Services) -> Litestar:
     )
 
 
-def describe_app(openapi: OpenAPIConfig) -> Litestar:
+def describe_app(openapi: OpenAPIConfig | None, **options: Any) -> Litestar:
     """The same routes with nothing behind them, to be described and not served."""
-    return _assemble(openapi)
+    return _assemble(openapi, **options)
 
 
 def _assemble(openapi: OpenAPIConfig | None, **options: Any) -> Litestar:

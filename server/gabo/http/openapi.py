@@ -11,7 +11,10 @@ import msgspec
 from litestar import Litestar, Request, Response, get
 from litestar.handlers import HTTPRouteHandler
 from litestar.openapi import OpenAPIConfig
+from litestar.openapi.spec import Schema
+from litestar.plugins import OpenAPISchemaPlugin
 from litestar.routes import HTTPRoute
+from litestar.typing import FieldDefinition
 
 from gabo.http.app import describe_app
 from gabo.http.auth import OPEN, needed_scope
@@ -33,6 +36,33 @@ _REFUSALS = {
 }
 
 
+class _StructsWithUnions(OpenAPISchemaPlugin):
+    """Answers that hold a union of untagged structs, which msgspec encodes but cannot inspect."""
+
+    def is_plugin_supported_field(self, field_definition: FieldDefinition) -> bool:
+        if field_definition.is_union or not field_definition.is_subclass_of(msgspec.Struct):
+            return False
+        try:
+            msgspec.inspect.type_info(field_definition.type_)
+        except TypeError:
+            return True
+        return False
+
+    def to_openapi_schema(self, field_definition: FieldDefinition, schema_creator: Any) -> Schema:
+        fields = msgspec.structs.fields(field_definition.type_)
+        schema: Schema = schema_creator.create_component_schema(
+            field_definition,
+            required=sorted(field.encode_name for field in fields if field.required),
+            property_fields={
+                field.encode_name: FieldDefinition.from_annotation(
+                    field.type, name=field.encode_name
+                )
+                for field in fields
+            },
+        )
+        return schema
+
+
 def operations(app: Litestar) -> Iterator[tuple[str, str, HTTPRouteHandler]]:
     """The method, path pattern and handler of every HTTP route."""
     for route in app.routes:
@@ -50,7 +80,8 @@ def specification() -> dict[str, Any]:
             description="An OpenLineage server. Percent-encode each name that stands in a path.",
             use_handler_docstrings=True,
             render_plugins=[],
-        )
+        ),
+        plugins=[_StructsWithUnions()],
     )
     spec: dict[str, Any] = json.loads(msgspec.json.encode(app.openapi_schema.to_schema()))
     for method, path, handler in operations(app):
