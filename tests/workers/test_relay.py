@@ -3,6 +3,7 @@ import socket
 import pytest
 
 from tests.support.events import dataset, run_event
+from tests.support.postgres import fetch
 from tests.support.server import eventually, start_server
 from tests.workers.peers import caught_up, failing, free_port, logged_run_ids, mock_server, status
 
@@ -142,6 +143,14 @@ def test_a_new_target_starts_now_or_at_the_beginning(database_url, target, start
         server.post(events[1])
         caught_up(server)
     assert received(target) == events[skipped:]
+
+
+def test_an_old_error_is_cleared_when_nothing_is_left_to_send(database_url, target):
+    with start_server(database_url, relay_to(target.url)):
+        pass
+    fetch(database_url, "UPDATE worker SET error = 'the database was away'")
+    with start_server(database_url, relay_to(target.url)) as server:
+        eventually(lambda: status(server)["error"] is None)
 
 
 def test_two_servers_on_one_database_send_each_event_once(database_url, target):

@@ -81,6 +81,20 @@ async def test_a_worker_that_raises_is_started_again_and_its_error_is_kept(datab
     assert (await execute(database, "SELECT error FROM worker")).startswith("KeyError: 'a bug")
 
 
+async def test_an_error_while_tidying_up_does_not_keep_a_stopped_worker_alive(database):
+    probe = Probe()
+
+    async def clumsy(lease):
+        try:
+            await probe.run(lease)
+        finally:
+            raise OSError("could not close")
+
+    async with supervising(database, [Worker("probe", clumsy)]):
+        await soon(probe.started)
+    assert [task for task in asyncio.all_tasks() if task.get_name() == "probe"] == []
+
+
 async def test_only_the_latest_thousand_reasons_are_kept(database):
     lease = Lease(database, "probe")
     await lease.enrol(from_beginning=True)

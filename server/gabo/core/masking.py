@@ -15,7 +15,7 @@ _Container: TypeAlias = dict[str, Any] | list[Any]
 # Lengths are bounded so that a long text costs no more than its length. What follows the colon
 # is a password unless it looks like a port; people do leave '/' and '@' in it unescaped.
 _USER_INFO = (
-    r"""(://[^\s/:"'\[]{{0,{0}}}+:(?![0-9]+[/?#;,])|:(?:thin|oci):[\w$#]{{1,128}}+/)"""
+    r"""(:(?://[^\s/:"'\[]{{0,{0}}}+:(?![0-9]+[/?#;,])|(?:thin|oci):[\w$#]{{1,128}}+/))"""
     r"""[^\s"@]{{1,{0}}}+(?:@[^\s"@/?;,]{{0,{0}}}+(?=@)){{0,8}}(?=@)"""
 )
 _URL_PASSWORD = re.compile(_USER_INFO.format(512), re.ASCII)

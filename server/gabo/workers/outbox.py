@@ -35,11 +35,17 @@ async def follow(lease: Lease, handle: Callable[[LoggedEvent], Awaitable[bool]])
     Any error but `SetAsideError` ends this with the cursor just before the event that failed.
     """
     progress = _Progress(lease, await lease.cursor())
+    just_started = True
     try:
         while True:
             async with lease.database.connection() as connection:
                 entries = await log.read_after(connection, progress.seq, _BATCH)
             read_at = monotonic()
+            if just_started and not entries:
+                await lease.advance(
+                    progress.seq
+                )  # Nothing is left for an earlier error to be about.
+            just_started = False
             for entry in entries:
                 try:
                     done = entry.kind != log.STATEMENT and await handle(

@@ -22,6 +22,7 @@ _log = structlog.get_logger()
 
 _FIRST_PAUSE = 0.25
 _LONGEST_PAUSE = 30.0
+_PARTING_SECONDS = 2.0
 
 
 class TryLaterError(GaboError):
@@ -52,10 +53,12 @@ async def supervising(database: Database, workers: Sequence[Worker]) -> AsyncIte
     finally:
         for task in tasks:
             task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-        with suppress(UnavailableError):
-            for _, lease in pairs:
-                await lease.release()
+        # A database that has stopped answering must not keep the server from ending.
+        await asyncio.wait(tasks, timeout=_PARTING_SECONDS)
+        with suppress(UnavailableError, TimeoutError):
+            async with asyncio.timeout(_PARTING_SECONDS):
+                for _, lease in pairs:
+                    await lease.release()
 
 
 def _discover(services: Services) -> Iterator[Worker]:
@@ -98,6 +101,8 @@ async def _keep_working(worker: Worker, lease: Lease) -> None:
         except LeaseLostError:
             return
         except Exception as error:
+            if (task := asyncio.current_task()) and task.cancelling():
+                return  # The error came from tidying up, and has hidden the cancellation.
             expected = isinstance(error, GaboError)
             reason = str(error) if expected else f"{type(error).__name__}: {error}"
             _log.warning("worker failed", worker=worker.name, cause=reason, exc_info=not expected)

@@ -23,7 +23,7 @@ def table_facets(catalog: IcebergCatalog, table: TableMetadata, at: datetime) ->
     warehouse = {"warehouseUri": catalog.warehouse} if "://" in (catalog.warehouse or "") else {}
     facets = {
         "catalog": _standard(
-            "1-0-0/CatalogDatasetFacet",
+            "1-1-0/CatalogDatasetFacet",
             framework="iceberg",
             type="rest",
             name=catalog.name,
@@ -48,7 +48,7 @@ def table_facets(catalog: IcebergCatalog, table: TableMetadata, at: datetime) ->
             "1-0-1/DatasetVersionDatasetFacet", datasetVersion=str(snapshot)
         )
     if schema := table.schema_at(at_ms):
-        facets["schema"] = _standard("1-1-1/SchemaDatasetFacet", fields=_columns(schema.fields))
+        facets["schema"] = _standard("1-2-0/SchemaDatasetFacet", fields=_columns(schema.fields))
     return facets
 
 
