@@ -1,0 +1,48 @@
+-- name: datasets
+SELECT id, namespace_id, namespace, name, 'dataset' AS kind, description,
+       (SELECT content FROM blob WHERE id = tags_id) AS tags,
+       ARRAY(SELECT name FROM dataset_column WHERE dataset_id = dataset.id
+             UNION
+             SELECT coalesce(new_column, column_name) FROM table_change
+             WHERE dataset_id = dataset.id AND column_name IS NOT NULL) AS columns,
+       ARRAY(SELECT key[1] FROM statement
+             WHERE subject_id = id AND subject = 'dataset' AND topic = 'tag'
+               AND key[1] IS NOT NULL) AS stated_tags,
+       ARRAY(SELECT value #>> '{}' FROM statement
+             WHERE subject_id = id AND subject = 'dataset'
+               AND topic = 'description') AS stated_descriptions,
+       (SELECT column_notes FROM search_entry
+        WHERE subject_id = id AND subject = 'dataset') AS column_notes
+FROM dataset
+WHERE id = ANY($1::bigint[]
+               || ARRAY(SELECT dataset_id FROM table_change WHERE run_key = ANY($2::bigint[])))
+
+-- name: jobs
+WITH gone AS (
+    DELETE FROM search_entry
+    WHERE subject_id = ANY($1::bigint[]) AND subject = 'job'
+      AND NOT EXISTS (SELECT FROM job WHERE id = subject_id)
+)
+SELECT id, namespace_id, namespace, full_name AS name, kind, description,
+       (SELECT content FROM blob WHERE id = tags_id) AS tags,
+       (SELECT content FROM blob WHERE id = sql_id) AS sql,
+       ARRAY(SELECT key[1] FROM statement
+             WHERE subject_id = id AND subject = 'job' AND topic = 'tag'
+               AND key[1] IS NOT NULL) AS stated_tags,
+       ARRAY(SELECT value #>> '{}' FROM statement
+             WHERE subject_id = id AND subject = 'job'
+               AND topic = 'description') AS stated_descriptions
+FROM job
+WHERE id = ANY($1::bigint[])
+
+-- name: save
+INSERT INTO search_entry AS old (subject_id, namespace_id, standing, subject, kind, words,
+                                 column_notes)
+SELECT id, namespace_id, standing, subject, kind, words::tsvector, string_to_array(notes, ' ')
+FROM unnest($1::bigint[], $2::bigint[], $3::int[], $4::text[], $5::text[], $6::text[], $7::text[])
+     AS new (id, namespace_id, standing, subject, kind, words, notes)
+ON CONFLICT (subject_id, subject) DO UPDATE
+SET standing = excluded.standing, kind = excluded.kind, words = excluded.words,
+    column_notes = excluded.column_notes
+WHERE (old.standing, old.words, old.column_notes)
+      IS DISTINCT FROM (excluded.standing, excluded.words, excluded.column_notes)
