@@ -178,6 +178,8 @@ CREATE TABLE run_dataset (
     PRIMARY KEY (run_key, dataset_id, role)
 );
 COMMENT ON TABLE run_dataset IS 'derived';
+CREATE INDEX run_dataset_catalog ON run_dataset (node_id, at)
+    WHERE role = 'output' AND version_id IS NULL;
 CREATE INDEX run_dataset_checks ON run_dataset (node_id, at) WHERE checked;
 CREATE INDEX run_dataset_history ON run_dataset (node_id, role, at);
 CREATE INDEX run_dataset_schema ON run_dataset (node_id, schema_rank, at) WHERE schema_rank > 0;
@@ -234,6 +236,7 @@ CREATE TABLE dataset (
     dropped_at TIMESTAMPTZ,
     life_from TIMESTAMPTZ,
     tags_id BIGINT,
+    source_id BIGINT,
     presence INTEGER NOT NULL,
     known BOOLEAN DEFAULT false NOT NULL,
     listed BOOLEAN DEFAULT false NOT NULL,
@@ -369,7 +372,11 @@ CREATE VIEW dataset_version AS
 SELECT written.version_id, written.node_id, written.dataset_id, written.at, written.status,
        written.lifecycle, written.schema_id, written.schema_rank, written.mapping_id,
        written.facet_ids, written.io_facet_ids, written.run_key,
-       run.id AS run_id, run.job_id, run.static
+       run.id AS run_id, run.job_id, run.static,
+       (SELECT facet_ids FROM run_dataset catalog
+        WHERE catalog.node_id = written.node_id AND catalog.at <= written.at
+          AND catalog.role = 'output' AND catalog.version_id IS NULL
+        ORDER BY catalog.at DESC, catalog.facet_ids LIMIT 1) AS catalog_facet_ids
 FROM run_dataset written
 JOIN run ON run.key = written.run_key
 WHERE written.role = 'output' AND written.version_id IS NOT NULL AND written.status <> 'failed'

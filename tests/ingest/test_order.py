@@ -93,6 +93,14 @@ def history(rng):
     return events + [event for at in range(5, 85, 5) for event in trino_events(rng, at)]
 
 
+def differences(found, expected):
+    lines = sorted(
+        f"{line} {'found' if line in found else 'expected'}" for line in found ^ expected
+    )
+    print(*lines, sep="\n")
+    return "\n".join(lines[:4])
+
+
 def in_random_batches(rng, events):
     events = rng.sample(events, len(events)) + rng.sample(events, len(events) // 5)
     while events:
@@ -108,12 +116,12 @@ async def test_order_and_duplicates_change_nothing(lineage, seed):
     await lineage.use_rules(RULES)
     await lineage.send_batches([events])
     expected = await lineage.state()
-    assert expected["live_edge"]
+    assert await lineage.edges()
 
     for _ in range(2):
         await lineage.clear()
         await lineage.send_batches(in_random_batches(rng, events))
-        assert await lineage.state() == expected
+        assert differences(await lineage.state(), expected) == ""
 
 
 @pytest.mark.parametrize("seed", [100, 101])
@@ -134,7 +142,7 @@ async def test_two_servers_taking_the_same_events_at_once_agree_with_a_replay(li
 
     result = await replay(lineage.database, lineage.config)
     assert (result.entries, result.failed) == (len({json.dumps(event) for event in events}), 0)
-    assert await lineage.state() == concurrent
+    assert differences(await lineage.state(), concurrent) == ""
 
 
 @pytest.mark.parametrize("seed", [200, 201, 202])
@@ -145,12 +153,13 @@ async def test_a_rule_added_later_or_removed_gives_what_it_would_have_from_the_s
     await lineage.use_rules(RULES)
     added_later = await lineage.state()
     await lineage.use_rules("")
-    assert await lineage.state() == without != added_later
+    assert differences(await lineage.state(), without) == ""
+    assert added_later != without
 
     await lineage.clear()
     await lineage.use_rules(RULES)
     await lineage.send_batches([events])
-    assert await lineage.state() == added_later
+    assert differences(await lineage.state(), added_later) == ""
 
 
 async def test_the_recordings_give_the_same_state_in_any_order(lineage, shared):
@@ -161,4 +170,4 @@ async def test_the_recordings_give_the_same_state_in_any_order(lineage, shared):
 
     await lineage.clear()
     await lineage.send_batches(in_random_batches(random.Random(1), events))
-    assert await lineage.state() == expected
+    assert differences(await lineage.state(), expected) == ""

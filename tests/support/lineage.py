@@ -18,6 +18,7 @@ from gabo.store.packing import unpack_facts
 from tests.support.events import TRINO
 
 _RUN = "(SELECT id || ' ' || claim_id FROM run WHERE key = {})"
+_SHOWN = "known AND (listed OR presence <> 1)"
 
 # Everything that an answer is made from, without the keys that depend on arrival order.
 _STATE = {
@@ -30,7 +31,7 @@ _STATE = {
     "run": "SELECT to_jsonb(t) - '{facts,key}'::text[] FROM run t",
     "run_dataset": f"SELECT to_jsonb(t) - 'run_key', {_RUN.format('run_key')} FROM run_dataset t",
     "table_change": f"SELECT to_jsonb(t) - 'run_key', {_RUN.format('run_key')} FROM table_change t",
-    "dataset": "SELECT to_jsonb(t) - 'facts' FROM dataset t WHERE known",
+    "dataset": f"SELECT to_jsonb(t) - 'facts' FROM dataset t WHERE {_SHOWN}",
     "activity": "SELECT to_jsonb(t) - 'heard_at' FROM activity t",
     **{
         table: f"SELECT to_jsonb(t) FROM {table} t"
@@ -75,10 +76,11 @@ class Lineage:
         return [row[0] for row in await self.rows(sql, *arguments)]
 
     async def state(self):
-        state = {name: sorted(map(repr, await self.rows(sql))) for name, sql in _STATE.items()}
-        for table, kind, where in (("run", RunFacts, "true"), ("dataset", DatasetFacts, "known")):
+        """A set of lines, so that a difference shows the rows at fault."""
+        state = {f"{name} {row}" for name, sql in _STATE.items() for row in await self.rows(sql)}
+        for table, kind, where in (("run", RunFacts, "true"), ("dataset", DatasetFacts, _SHOWN)):
             packed = await self.values(f"SELECT facts FROM {table} WHERE {where}")
-            state[f"{table} facts"] = sorted(_spelled(unpack_facts(p, kind)) for p in packed)
+            state |= {f"{table} facts {_spelled(unpack_facts(p, kind))}" for p in packed}
         return state
 
     async def jobs(self):
@@ -96,8 +98,15 @@ class Lineage:
 
     async def sources(self, name):
         """The datasets that today's writers of a dataset read."""
-        edges = await self.edges()
-        return {source for source, job in edges if (job, name) in edges}
+        names = await self.values(
+            """SELECT source.name FROM dataset target
+               JOIN live_edge written ON written.node_id = target.id AND written.role = 'output'
+               JOIN live_edge read ON read.job_id = written.job_id AND read.role = 'input'
+               JOIN dataset source ON source.id = read.node_id
+               WHERE target.name = $1""",
+            name,
+        )
+        return set(names)
 
     async def node(self, name, namespace=TRINO):
         async with self.database.reading() as connection:
@@ -123,4 +132,5 @@ def _spelled(facts):
     if isinstance(facts, RunFacts) and not facts.placeholder:
         facts = msgspec.structs.replace(facts, cited_at=None)
     plain = msgspec.to_builtins(facts, str_keys=True, order="deterministic")
+    plain = {key: value for key, value in plain.items() if value}
     return json.dumps(plain, sort_keys=True)

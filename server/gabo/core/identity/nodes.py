@@ -37,7 +37,7 @@ def place(members: dict[int, Member], moves: Sequence[Move]) -> dict[int, Placem
     links = [
         (groups[member.rule_id].life_at(at), groups[members[other].rule_id].life_at(at))
         for member in members.values()
-        for other, at in member.facts.links.items()
+        for other, at in _links(member, members)
     ]
     lives = [Life(g.id, number) for g in groups.values() for number in range(len(g.cuts) + 1)]
     moved = {id_ for move in moves for id_ in (move.dataset_id, move.target_id) if id_ is not None}
@@ -58,6 +58,14 @@ def place(members: dict[int, Member], moves: Sequence[Move]) -> dict[int, Placem
                     cuts=tuple(each.cuts), cut_nodes=cut_nodes, marked=True
                 )
     return placements
+
+
+def _links(member: Member, members: dict[int, Member]) -> list[tuple[int, datetime]]:
+    """All symlinks, but only the newest UUID: an older one is a table that has left the name."""
+    links = member.facts.links
+    uuids = [other for other in links if members[other].facts.presence is Presence.OPAQUE]
+    stale = sorted(uuids, key=lambda other: (links[other], other))[:-1]
+    return [(other, at) for other, at in links.items() if other not in stale]
 
 
 class _Node:

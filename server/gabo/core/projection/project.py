@@ -14,7 +14,7 @@ from gabo.core.projection.columns import expansion_id
 from gabo.core.projection.dataset import Presence, SchemaKind
 from gabo.core.projection.facets import FacetRef, Noted, RunFacet, member, name_in, objects, text
 from gabo.core.projection.producers import airflow, trino
-from gabo.core.projection.run import Ending, Note, Origin, Parent, RunFacts, State, Use
+from gabo.core.projection.run import Ending, Note, Origin, Parent, Query, RunFacts, State, Use
 
 _RANKS = {event_type: rank for rank, event_type in enumerate(EventType)}
 _ENDINGS = {
@@ -90,8 +90,7 @@ class _Projector:
             running=kind in (EventType.START, EventType.RUNNING),
             ending=Ending(at, self.rank, _ENDINGS[kind]) if kind in _ENDINGS else None,
             parent=self._parent(id_),
-            query=self.signature
-            and trino.query_of(event, self.signature, self.config, at, self.rank, self._pattern()),
+            query=self._query(),
             statements=airflow.statements_of(event)
             if event.run and not self.signature
             else frozenset(),
@@ -137,15 +136,17 @@ class _Projector:
             return RunFacet(self.at, self.rank, content)
         return RunFacet(self.at, self.rank, b"", self.digest.bytes)
 
-    def _pattern(self) -> int:
-        assert self.signature is not None
+    def _query(self) -> Query | None:
+        if self.signature is None:
+            return None
         facet = {
             "_producer": "gabo",
             "_schemaURL": _SQL_SCHEMA,
             "dialect": "trino",
             "query": self.signature.pattern,
         }
-        return self._blob("sql", facet)
+        pattern = self._blob("sql", facet)
+        return trino.query_of(self.event, self.signature, self.config, self.at, self.rank, pattern)
 
     def _uses(self, datasets: list[Dataset], *, whole: bool) -> dict[int, Use]:
         uses: dict[int, Use] = {}

@@ -119,8 +119,12 @@ def _bears_on_identity(old: DatasetFacts, new: DatasetFacts, marked: bool) -> bo
     return (
         old.presence != new.presence
         or old.created_at != new.created_at
-        or len(old.links) != len(new.links)
+        or _by_time(old.links) != _by_time(new.links)
     )
+
+
+def _by_time(links: dict[int, datetime]) -> list[int]:
+    return sorted(links, key=lambda other: (links[other], other))
 
 
 def _row(facts: DatasetFacts, hidden: bool) -> tuple[object, ...]:
@@ -133,6 +137,7 @@ def _row(facts: DatasetFacts, hidden: bool) -> tuple[object, ...]:
         hidden,
         detail_of(facts.facets, "documentation"),
         pack_facts(facts),
+        blob_of(facts.facets, "dataSource"),
     )
 
 

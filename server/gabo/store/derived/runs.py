@@ -108,7 +108,8 @@ class Runs:
         return [u for u in self.by_key.values() if u.heard or u.before != u.after]
 
     async def save(self, updates: Iterable[Update], placements: Mapping[int, Placement]) -> None:
-        removed, rows, touches = [], [], []
+        removed, rows = [], []
+        touches: list[tuple[object, ...]] = []
         for update in updates:
             before, after = update.before, update.after
             if after is None:

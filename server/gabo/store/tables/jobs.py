@@ -132,6 +132,9 @@ class RunDataset(SQLModel, table=True):
         index("run_dataset_version", "version_id", where="version_id IS NOT NULL"),
         index("run_dataset_schema", "node_id", "schema_rank", "at", where="schema_rank > 0"),
         index("run_dataset_checks", "node_id", "at", where="checked"),
+        index(
+            "run_dataset_catalog", "node_id", "at", where="role = 'output' AND version_id IS NULL"
+        ),
         DERIVED,
     )
 
