@@ -236,7 +236,7 @@ CREATE TABLE dataset (
     dropped_at TIMESTAMPTZ,
     life_from TIMESTAMPTZ,
     tags_id BIGINT,
-    source_id BIGINT,
+    data_source_id BIGINT,
     presence INTEGER NOT NULL,
     known BOOLEAN DEFAULT false NOT NULL,
     listed BOOLEAN DEFAULT false NOT NULL,

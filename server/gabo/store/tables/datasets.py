@@ -37,7 +37,7 @@ class Dataset(SQLModel, table=True):
     """The drop after which this name was created again."""
     tags_id: int | None = bigint()
     """The current `tags` facet in `blob`."""
-    source_id: int | None = bigint()
+    data_source_id: int | None = bigint()
     """The current `dataSource` facet."""
     presence: int = integer()
     """3 used by an event, 2 a symlink, 1 only cited or made by a rule, 0 never shown."""
