@@ -51,7 +51,9 @@ class Touch(NamedTuple):
 def touches_of(run: RunFacts) -> list[Touch]:
     status = _status(run)
     holds = status in (WriteStatus.COMMITTED, WriteStatus.DESCRIBED)
-    versioned = run.origin != Origin.CATALOG
+    # Marquez's PUT of a job names its outputs without writing them.
+    put_job = run.static and run.claim and run.origin == Origin.API
+    versioned = run.origin != Origin.CATALOG and not put_job
     touches = []
     for role, id_, use in run.uses():
         writes = role is Role.OUTPUT

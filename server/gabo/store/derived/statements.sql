@@ -1,12 +1,15 @@
 -- name: state
+-- A record is evidence: the first statement stands, and none retracts it.
 INSERT INTO statement (subject_id, subject, topic, key_id, namespace, name, key, value,
                        first_at, at, author)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $9, $10)
 ON CONFLICT (subject_id, subject, topic, key_id) DO UPDATE
 SET value = excluded.value, at = excluded.at, author = excluded.author
+WHERE statement.topic <> 'record'
 
 -- name: retract
-DELETE FROM statement WHERE subject_id = $1 AND subject = $2 AND topic = $3 AND key_id = $4
+DELETE FROM statement
+WHERE subject_id = $1 AND subject = $2 AND topic = $3 AND key_id = $4 AND topic <> 'record'
 
 -- name: hide_namespace
 WITH jobs AS (UPDATE job SET hidden = $2 WHERE namespace_id = $1),
