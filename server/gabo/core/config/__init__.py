@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from gabo.core.config.alerts import Alerting
 from gabo.core.config.iceberg import IcebergCatalogs
 from gabo.core.config.identity import Canonical, Identity
 from gabo.core.config.masking import Masking
@@ -23,6 +24,7 @@ class Config(Section):
     masking: Masking = Masking()
     relay: RelayTargets = ()
     iceberg: IcebergCatalogs = ()
+    alerts: Alerting = Alerting()
 
 
 def load_config(path: Path | str) -> Config:
