@@ -1,0 +1,60 @@
+"""Impact analyses that were saved, and their sign-offs."""
+
+from datetime import datetime
+from typing import Literal, TypeAlias
+from uuid import UUID
+
+from gabo.core.answers.impact import DdlQuestion, Impact
+from gabo.core.answers.nodes import Answer
+
+Decision: TypeAlias = Literal["approved", "rejected"]
+
+
+class AnalysisRequest(Answer, kw_only=True, forbid_unknown_fields=True):
+    """Give `node` or `ddl`. The server works out the impact itself."""
+
+    change: str
+    """What is to be changed, and why."""
+    reference: str | None = None
+    """A ticket or a pull request."""
+    node: str | None = None
+    ddl: DdlQuestion | None = None
+
+
+class SignOffRequest(Answer, kw_only=True, forbid_unknown_fields=True):
+    decision: Decision = "approved"
+    comment: str | None = None
+
+
+class SignOff(Answer, kw_only=True):
+    decision: Decision
+    comment: str | None
+    signed_by: str
+    signed_at: datetime
+    by_author: bool
+
+
+class AnalysisSummary(Answer, kw_only=True):
+    id: UUID
+    change: str
+    reference: str | None
+    nodes: list[str]
+    """The ids of what is changed."""
+    safe: bool
+    author: str
+    saved_at: datetime
+    status: Literal["open", "approved", "rejected"]
+    """One rejection outweighs any approvals."""
+    sign_offs: list[SignOff]
+
+
+class Analysis(AnalysisSummary, kw_only=True):
+    ddl: DdlQuestion | None
+    impact: Impact
+    """As it was when saved."""
+
+
+class Analyses(Answer, kw_only=True):
+    analyses: list[AnalysisSummary]
+    """Newest first."""
+    total_count: int

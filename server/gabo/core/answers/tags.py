@@ -1,0 +1,60 @@
+"""Where tags are, and how they got there."""
+
+from datetime import datetime
+from typing import Literal
+
+from gabo.core.answers.nodes import Answer
+
+
+class TagHolder(Answer, kw_only=True):
+    tag: str
+    node: str
+    """The id of a column, a dataset or a job."""
+    namespace: str
+    name: str
+    column: str | None
+    how: Literal["stated", "facet", "inherited", "possible"]
+    """`possible` marks a dataset that the tag may reach where column lineage is missing."""
+    path: list[str]
+    """A shortest way from a tagged column to this node: columns or datasets, with jobs between."""
+
+
+class TagStop(Answer, kw_only=True):
+    """A place that the tag would have reached."""
+
+    tag: str
+    node: str
+    cause: Literal["masking", "exception"]
+    reason: str | None
+    """The exception's reason, or the masking transformation's description."""
+    stated_by: str | None
+    stated_at: datetime | None
+    path: list[str]
+
+
+class TagPlaces(Answer, kw_only=True):
+    columns: list[TagHolder]
+    """Those that were tagged, then those that inherit, nearest first."""
+    datasets: list[TagHolder]
+    """Tagged as a whole. Such a tag does not travel."""
+    jobs: list[TagHolder]
+    possible: list[TagHolder]
+    stops: list[TagStop]
+    complete: bool
+    """False if the walk was cut at its limit."""
+
+
+class TagExceptionReason(Answer, kw_only=True, forbid_unknown_fields=True):
+    reason: str
+
+
+class TagException(Answer, kw_only=True):
+    tag: str
+    node: str
+    reason: str
+    stated_by: str
+    stated_at: datetime
+
+
+class TagExceptions(Answer, kw_only=True):
+    exceptions: list[TagException]

@@ -1,0 +1,1 @@
+"""Governance on the graph. One package a part."""
