@@ -1,10 +1,10 @@
 """Reading jobs and their versions."""
 
-from typing import Annotated, TypeAlias
+from typing import TypeAlias
 
 from litestar import get
 from litestar.di import NamedDependency
-from litestar.params import FromPath, QueryParameter
+from litestar.params import FromPath, FromQuery
 
 from gabo.core.names import Name
 from gabo.core.projection.run import State
@@ -17,7 +17,8 @@ from gabo.store.database import Connection, Database
 
 JOB = "/api/v1/namespaces/{namespace:str}/jobs/{job:str}"
 
-States: TypeAlias = Annotated[list[State] | None, QueryParameter(name="lastRunStates")]
+# Its parameter is spelled as in the URL, because an error names the parameter.
+States: TypeAlias = FromQuery[list[State] | None]
 
 
 async def job_answer(connection: Connection, name: Name) -> shapes.Job:
@@ -29,24 +30,24 @@ async def job_answer(connection: Connection, name: Name) -> shapes.Job:
 @get("/api/v1/jobs", tags=["Jobs"])
 async def list_all_jobs(
     database: NamedDependency[Database],
-    states: States = None,
+    lastRunStates: States = None,
     limit: Count = 100,
     offset: Count = 0,
 ) -> shapes.Jobs:
     """The jobs of all namespaces, the most recently active first."""
-    return await _list(database, None, states, Window(limit, offset))
+    return await _list(database, None, lastRunStates, Window(limit, offset))
 
 
 @get("/api/v1/namespaces/{namespace:str}/jobs", tags=["Jobs"])
 async def list_jobs(
     database: NamedDependency[Database],
     namespace: FromPath[str],
-    states: States = None,
+    lastRunStates: States = None,
     limit: Count = 100,
     offset: Count = 0,
 ) -> shapes.Jobs:
     """The jobs of one namespace, the most recently active first."""
-    return await _list(database, namespace, states, Window(limit, offset))
+    return await _list(database, namespace, lastRunStates, Window(limit, offset))
 
 
 @get(JOB, tags=["Jobs"])

@@ -17,7 +17,12 @@ END
 -- name: written
 SELECT written.version_id, written.first_seen, written.lifecycle, written.schema_id,
        CASE WHEN NOT run.static THEN run.key END AS run_key,
-       coalesce(checks.ids, '{}') || written.io_facet_ids || written.facet_ids AS facet_ids
+       ARRAY(SELECT blob.id
+             FROM dataset_version version
+             JOIN blob ON blob.id = ANY(version.catalog_facet_ids)
+             WHERE version.version_id = written.version_id
+               AND blob.name NOT IN ('symlinks', 'gabo_origin'))
+           || checks.ids || written.io_facet_ids || written.facet_ids AS facet_ids
 FROM run_dataset written
 JOIN run ON run.key = written.run_key
 -- Readers report tests and quality metrics. The last such report before the next write counts.

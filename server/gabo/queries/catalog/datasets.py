@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import reduce
+from typing import Any
 from uuid import UUID
 
 from asyncpg import Record
 
 from gabo.core.names import Name
 from gabo.core.projection import columns
-from gabo.core.projection.dataset import DatasetFacts, Presence
+from gabo.core.projection.dataset import DatasetFacts, Presence, SchemaKind
 from gabo.core.projection.facets import FacetRef, blob_ids, blob_of, detail_of, latest_each
 from gabo.queries.catalog.facets import Facets, load_blobs
 from gabo.queries.catalog.namespaces import namespace_id
@@ -26,6 +27,7 @@ from gabo.store.packing import unpack_facts
 
 SQL = beside(__file__)
 
+_PARSED = ("dataSource", "tags", "gabo_definition")
 _UNKNOWN_TIME = datetime.fromtimestamp(0, UTC)
 
 
@@ -66,6 +68,8 @@ class DatasetSummary:
     updated_at: datetime
     dropped_at: datetime | None
     source: str
+    definition: Any
+    """The `gabo_definition` facet, which holds what only Marquez's PUT can say."""
     description: str | None
     columns: list[Column]
     tags: tuple[str, ...]
@@ -131,14 +135,13 @@ async def load_dataset_summaries(
     schemas = await current_columns(connection, node_ids)
     notes = await node_notes(connection, node_ids)
     facets = {id_: _latest_facets(rows) for id_, rows in names.items()}
-    blobs = await load_blobs(
-        connection,
-        (blob_of(refs, key) for refs in facets.values() for key in ("dataSource", "tags")),
-    )
+    needed = [blob_of(refs, key) for refs in facets.values() for key in _PARSED]
+    blobs = await load_blobs(connection, [*needed, *map(_untyped_read, facets.values())])
     summaries = {}
     for id_, rows in names.items():
         refs, noted, version = facets[id_], notes[id_], versions[id_]
         noted.add_tags(tags_in(blobs.parsed(blob_of(refs, "tags"))))
+        read = columns.columns_of(blobs.parsed(_untyped_read(refs)))
         own = next((row for row in rows if row["id"] == id_), rows[0])
         home = (shown_in or {}).get(id_)
         shown = next((row for row in rows if row["listed"] and row["namespace"] == home), own)
@@ -155,8 +158,9 @@ async def load_dataset_summaries(
             updated_at=max(times),
             dropped_at=own["dropped_at"],
             source=source_name(blobs.parsed(blob_of(refs, "dataSource"))),
+            definition=blobs.parsed(blob_of(refs, "gabo_definition")),
             description=noted.descriptions.get(None, detail_of(refs, "documentation")),
-            columns=noted_columns(schemas.get(id_, ()), noted),
+            columns=noted_columns(_described(schemas[id_], read), noted),
             tags=noted.tags(),
             owners=tuple(sorted(noted.owners)),
             version=initial_version(id_) if version["only_read"] else version["version_id"],
@@ -179,6 +183,20 @@ def _latest_facets(rows: list[Record]) -> dict[str, FacetRef]:
     """The latest facet of each kind, sent under any of the node's names and in any place."""
     facts = [unpack_facts(row["facts"], DatasetFacts) for row in rows]
     return reduce(latest_each, (refs for one in facts for refs in (one.facets, one.io_facets)))
+
+
+def _described(schema: list[columns.Column], read: list[columns.Column]) -> list[columns.Column]:
+    texts = {column.name: column.description for column in read if column.description}
+    return [
+        replace(c, description=texts[c.name]) if c.name in texts and not c.description else c
+        for c in schema
+    ]
+
+
+def _untyped_read(facets: dict[str, FacetRef]) -> int | None:
+    """dbt describes the columns of its sources in such a schema, which gives no version."""
+    is_one = detail_of(facets, "schema") == SchemaKind.SOME_NAMES
+    return blob_of(facets, "schema") if is_one else None
 
 
 def _name(row: Record) -> Name:

@@ -9,7 +9,9 @@ WITH RECURSIVE known(version) AS (
 ), page AS (
     SELECT known.version, first.*
     FROM known,
-         LATERAL (SELECT key, coalesce(ended_at, created_at) AS created_at, facts
+         (SELECT processing_type = 'STREAMING' AS streaming FROM job WHERE id = $1) job,
+         LATERAL (SELECT key, facts,
+                         CASE WHEN streaming THEN at ELSE coalesce(ended_at, at) END AS created_at
                   FROM run
                   WHERE job_id = $1 AND version = known.version
                   ORDER BY at, id

@@ -31,7 +31,7 @@ class JobSummary:
     """With the names of its ancestors in front."""
     simple_name: str
     kind: str
-    streaming: bool
+    processing_type: str | None
     parent_id: int | None
     parent: Name | None
     created_at: datetime
@@ -41,6 +41,10 @@ class JobSummary:
     version: UUID | None
     run_count: int
     latest_runs: list[Run]
+
+    @property
+    def streaming(self) -> bool:
+        return self.processing_type == "STREAMING"
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +114,7 @@ def _summary(row: Record, notes: Notes, latest_runs: list[Run]) -> JobSummary:
         name=Name(row["namespace"], row["full_name"]),
         simple_name=row["simple_name"],
         kind=row["kind"],
-        streaming=row["processing_type"] == "STREAMING",
+        processing_type=row["processing_type"],
         parent_id=row["parent_id"] if has_parent else None,
         parent=Name(row["parent_namespace"], row["parent_name"]) if has_parent else None,
         created_at=row["created_at"],

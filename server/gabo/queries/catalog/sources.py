@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
+import msgspec
+
 from gabo.core.errors import NotFoundError
-from gabo.core.projection.dataset import DatasetFacts
-from gabo.core.projection.facets import blob_of, text
-from gabo.queries.catalog.facets import load_blobs
+from gabo.core.projection.facets import text
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
-from gabo.store.packing import unpack_facts
 
 SQL = beside(__file__)
 
@@ -44,13 +43,8 @@ async def list_sources(connection: Connection) -> list[Source]:
             updated_at=max(source.updated_at, old.updated_at),
         )
 
-    used = [
-        (blob_of(unpack_facts(facts, DatasetFacts).facets, "dataSource"), times)
-        for facts, *times in await connection.fetch(SQL["used"])
-    ]
-    blobs = await load_blobs(connection, (id_ for id_, _ in used))
-    for id_, times in used:
-        facet = blobs.parsed(id_)
+    for content, *times in await connection.fetch(SQL["used"]):
+        facet = content and msgspec.json.decode(content)
         add(Source(source_name(facet), None, text(facet, "uri"), None, *times))
     for row in await connection.fetch(SQL["defined"]):
         add(Source(*row))

@@ -20,7 +20,7 @@ class Use:
     dataset: Name
     version: UUID
     facet_ids: list[int]
-    """The `inputFacets` or `outputFacets`."""
+    """The facets that describe this read or write, not the dataset."""
     writer_key: int | None
     """For a read, the run that wrote the version."""
     writer_id: UUID | None

@@ -1,5 +1,13 @@
 -- name: of_runs
-SELECT used.run_key, used.role, used.node_id, node.namespace, node.name, used.io_facet_ids,
+SELECT used.run_key, used.role, used.node_id, node.namespace, node.name,
+       -- Producers put quality reports among a dataset's own facets too.
+       CASE WHEN used.checked THEN used.io_facet_ids || ARRAY(
+           SELECT id FROM blob
+           WHERE id = ANY(used.facet_ids)
+             AND CASE used.role
+                 WHEN 'input' THEN name IN ('dataQualityAssertions', 'dataQualityMetrics')
+                 ELSE name = 'outputStatistics' END)
+       ELSE used.io_facet_ids END,
        coalesce(reported.version_id, used.version_id, before.version_id, first.version_id),
        coalesce(before.run_key, first.run_key),
        coalesce(before.run_id, first.run_id)

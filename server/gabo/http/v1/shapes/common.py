@@ -14,7 +14,7 @@ Facets: TypeAlias = dict[str, Any]
 
 
 class Shape(Struct, rename="camel", omit_defaults=True, gc=False):
-    """A field with a default is one that Marquez lacks, and it is left out while it is empty."""
+    """A field with a default is left out while it is empty."""
 
 
 class Id(Shape):

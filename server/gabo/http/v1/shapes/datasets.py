@@ -3,6 +3,7 @@
 from typing import Any, Literal
 from uuid import UUID
 
+from gabo.core.projection.facets import text
 from gabo.core.projection.run import Origin
 from gabo.http.v1.shapes.common import Facets, Id, Shape, Time, ids, time
 from gabo.http.v1.shapes.runs import Run, run_or_none
@@ -31,7 +32,7 @@ class ColumnLineage(Shape):
     transformation_type: str | None
 
 
-class DatasetCore(Shape):
+class DatasetCore(Shape, kw_only=True):
     id: Id
     type: Literal["DB_TABLE", "STREAM"]
     name: str
@@ -42,6 +43,7 @@ class DatasetCore(Shape):
     description: str | None
     created_at: Time
     fields: list[Field]
+    schema_location: str | None = None
 
 
 class DatasetData(DatasetCore, kw_only=True):
@@ -63,7 +65,7 @@ class Datasets(Shape):
     datasets: list[Dataset]
 
 
-class DatasetVersion(DatasetCore):
+class DatasetVersion(DatasetCore, kw_only=True):
     version: UUID
     lifecycle_state: str
     current_schema_version: UUID
@@ -105,11 +107,13 @@ def dataset_version(found: dataset_versions.DatasetVersion) -> DatasetVersion:
 
 
 def _core(found: datasets.DatasetSummary) -> dict[str, Any]:
+    is_stream = text(found.definition, "type") == "STREAM"
     return {
         "id": Id(*found.name),
-        "type": "DB_TABLE",
+        "type": "STREAM" if is_stream else "DB_TABLE",
         "name": found.name.name,
-        "physical_name": found.name.name,
+        "physical_name": text(found.definition, "physicalName") or found.name.name,
+        "schema_location": text(found.definition, "schemaLocation") if is_stream else None,
         "namespace": found.name.namespace,
         "source_name": found.source,
         "tags": found.tags,

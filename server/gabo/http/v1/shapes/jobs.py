@@ -13,6 +13,8 @@ from gabo.queries.catalog.uses import derived_id
 LATEST_RUNS = 10
 """How many runs a job brings along."""
 
+_TYPES: dict[str | None, str] = {"STREAMING": "STREAM", "SERVICE": "SERVICE"}
+
 
 class JobCore(Shape):
     id: Id
@@ -64,7 +66,7 @@ def job_core(found: jobs.JobSummary) -> dict[str, Any]:
     """The fields that a job has both by itself and in a graph."""
     return {
         "id": Id(*found.name),
-        "type": "STREAM" if found.streaming else "BATCH",
+        "type": _TYPES.get(found.processing_type, "BATCH"),
         "name": found.name.name,
         "simple_name": found.simple_name,
         "parent_job_name": found.parent and found.parent.name,

@@ -1,14 +1,17 @@
 """Runs."""
 
-from datetime import UTC, timedelta
+from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
+from gabo.core.projection.facets import mapping
 from gabo.core.projection.run import State
 from gabo.http.v1.shapes.common import Facets, Id, Shape, Time, ids, time, time_or_none
 from gabo.queries.catalog import runs
+from gabo.queries.catalog.facets import content_of
 from gabo.queries.catalog.upstream_runs import UpstreamRun
 
 _MILLISECOND = timedelta(milliseconds=1)
+_EPOCH = datetime.fromtimestamp(0, UTC)
 
 
 class VersionId(Shape):
@@ -88,7 +91,7 @@ def run(found: runs.Run) -> Run:
         state=found.state,
         started_at=time_or_none(started),
         ended_at=time_or_none(ended),
-        duration_ms=int((ended - started) / _MILLISECOND) if started and ended else None,
+        duration_ms=_milliseconds(ended) - _milliseconds(started) if started and ended else None,
         args=_args(found),
         job_version=VersionId(*found.job, found.job_version) if found.job_version else None,
         input_dataset_versions=_datasets(found.inputs),
@@ -111,12 +114,18 @@ def upstream_step(found: UpstreamRun) -> UpstreamStep:
     )
 
 
+def _milliseconds(at: datetime) -> int:
+    return (at - _EPOCH) // _MILLISECOND
+
+
 def _datasets(used: list[runs.RunDataset]) -> list[RunDataset]:
     return [RunDataset(VersionId(*use.dataset, use.version), use.facets) for use in used]
 
 
 def _args(found: runs.Run) -> dict[str, str]:
     """Marquez repeats the nominal times and the parent here, and drops seconds that are zero."""
+    if given := content_of(found.facets, "gabo_args"):
+        return {name: str(value) for name, value in mapping(given, "args").items()}
     nominal = {"nominal_start_time": found.nominal_start, "nominal_end_time": found.nominal_end}
     args = {
         name: time(at.astimezone(UTC)).replace(":00Z", "Z") for name, at in nominal.items() if at

@@ -1,0 +1,1 @@
+"""Compares Gabo with a Marquez-compatible server. See docs/marquez.md."""
