@@ -1,0 +1,70 @@
+"""`gabo impact`"""
+
+from datetime import datetime
+
+import click
+
+from gabo.cli.output.formats import GRAPHS, format_option
+from gabo.cli.questions.asking import Exit, time_option, with_client
+from gabo.cli.questions.ddl_file import read_ddl
+from gabo.cli.questions.impact import affected, print_impact
+from gabo.client import Client
+
+
+@click.command("impact")
+@click.argument("nodes", metavar="[NODE]...", nargs=-1)
+@click.option(
+    "--ddl",
+    metavar="FILE",
+    multiple=True,
+    help="A file of DROP, ALTER and RENAME statements; - is standard input.",
+)
+@click.option("--dialect", help="The SQL dialect of the file. [default: trino]")
+@click.option("--namespace", help="Where the file's tables are, if their names are ambiguous.")
+@click.option("--fail-on-impact", is_flag=True, help="Exit with 3 if anything is affected.")
+@time_option("--since", "Count what ran from then on: a time, a day, or a span such as 30d.")
+@click.option("--depth", type=click.IntRange(1), help="How far to go. [default: 100]")
+@click.option("--limit", type=click.IntRange(1), help="The most nodes. [default: 5000]")
+@click.option("--paths", is_flag=True, help="Show how the change reaches each thing.")
+@format_option(GRAPHS)
+@with_client
+def command(
+    client: Client,
+    *,
+    nodes: tuple[str, ...],
+    ddl: tuple[str, ...],
+    dialect: str | None,
+    namespace: str | None,
+    fail_on_impact: bool,
+    since: datetime | None,
+    depth: int | None,
+    limit: int | None,
+    paths: bool,
+    form: str,
+) -> Exit:
+    """Show what changing or dropping tables or columns would affect.
+
+    NODE is a node id or a short name. Exits with 4 if part of the change could not be checked.
+    """
+    if bool(nodes) == bool(ddl):
+        raise click.UsageError("give either the tables or columns that change, or --ddl FILE")
+    if len(ddl) > 1:
+        raise click.UsageError("give one --ddl; for several files, join them and pass --ddl -")
+    if nodes and (dialect or namespace):
+        raise click.UsageError("--dialect and --namespace go with --ddl")
+    if nodes:
+        impact = client.impact(nodes, depth=depth, since=since, limit=limit)
+    else:
+        impact = client.impact_of_ddl(
+            read_ddl(ddl[0]),
+            dialect=dialect or "trino",
+            namespace=namespace,
+            depth=depth,
+            since=since,
+            limit=limit,
+        )
+    print_impact(impact, form, paths=paths)
+    if fail_on_impact and affected(impact):
+        return Exit.FOUND
+    checked = impact.complete and not impact.unread and not impact.unknown
+    return Exit.ANSWERED if checked and (impact.safe or affected(impact)) else Exit.UNSURE

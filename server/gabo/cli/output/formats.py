@@ -1,0 +1,30 @@
+"""The `--format` flag, and JSON."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import click
+import msgspec
+
+from gabo.cli.output.lines import write
+
+ROWS = ("text", "json", "csv")
+GRAPHS = (*ROWS, "dot", "mermaid")
+
+
+def format_option(choices: tuple[str, ...]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Adds `--format`, and passes the command `form: str`."""
+    return click.option(
+        "--format",
+        "form",
+        type=click.Choice(choices, case_sensitive=False),
+        default=choices[0],
+        show_default=True,
+        help="text is for people, and may change. The others are for scripts.",
+    )
+
+
+def print_json(answer: object) -> None:
+    """As the API gives it. All ASCII, so that no name can steer a terminal."""
+    write(json.dumps(msgspec.to_builtins(answer), indent=2).replace("\x7f", "\\u007f") + "\n")

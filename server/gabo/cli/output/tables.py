@@ -1,0 +1,59 @@
+"""Rows: aligned for people, or as CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+
+from rich.cells import cell_len
+
+from gabo.cli.output.lines import Line, Span, spans, write
+from gabo.cli.terminal import printable
+
+# A cell that is wider pushes the rest of its own row along, and not every row.
+_WIDEST = 72
+_FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")
+_NUMBER_OR_DATE = re.compile(r"[\d\s.,:/-]+(e[+-]?\d+|%)?|true|false", re.IGNORECASE)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[Line]]) -> Iterator[Line]:
+    """Nothing is cut or wrapped, so names can be copied. Empty columns are left out."""
+    body = [[spans(cell) for cell in row] for row in rows]
+    shown = [at for at in range(len(headings)) if any(_width(row[at]) for row in body)]
+    if body and any(headings):
+        body.insert(0, [[Span(heading.upper(), "faint")] for heading in headings])
+    widths = {at: min(max(_width(row[at]) for row in body), _WIDEST) for at in shown}
+    for row in body:
+        line, gap = [], 0
+        for at in shown:
+            if width := _width(row[at]):
+                line += [Span(" " * gap), *row[at]]
+                gap = 0
+            gap += max(widths[at] - width, 0) + 2
+        yield line
+
+
+def print_csv(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Text that a spreadsheet would take for a formula, number or date gets a leading `'`."""
+    out = io.StringIO()
+    # Quotes keep a cell whole where the spreadsheet splits at semicolons or tabs.
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    writer.writerows([_cell(value) for value in row] for row in (headings, *rows))
+    write(out.getvalue())
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if value is None or isinstance(value, int | float):
+        return value
+    if isinstance(value, datetime):
+        return value.astimezone(UTC).isoformat().replace("+00:00", "Z")
+    text = "; ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    guard = "'" if _FORMULA.match(text) or _NUMBER_OR_DATE.fullmatch(text) else ""
+    return guard + "\n".join(map(printable, text.split("\n")))
+
+
+def _width(cell: list[Span]) -> int:
+    return sum(cell_len(span.text) for span in cell)

@@ -1,0 +1,21 @@
+"""A typed client for Gabo's questions. The answers' types are in `gabo.core.answers`."""
+
+from gabo.client.client import Client
+from gabo.client.transport import AmbiguousError
+from gabo.core.errors import (
+    ForbiddenError,
+    GaboError,
+    InvalidError,
+    NotFoundError,
+    UnavailableError,
+)
+
+__all__ = [
+    "AmbiguousError",
+    "Client",
+    "ForbiddenError",
+    "GaboError",
+    "InvalidError",
+    "NotFoundError",
+    "UnavailableError",
+]

@@ -1,0 +1,236 @@
+"""One method a question."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Literal, Self, TypeAlias, TypeVar
+from uuid import UUID
+
+import httpx
+
+from gabo.client.transport import AmbiguousError, ask, connect
+from gabo.core.answers.catalog import DatasetDetails, JobDetails, RunDetails, RunList
+from gabo.core.answers.columns import ColumnGraph
+from gabo.core.answers.graph import Graph, Paths
+from gabo.core.answers.history import Provenance, RootCause
+from gabo.core.answers.impact import DdlQuestion, Impact
+from gabo.core.answers.nodes import Matches, Node
+from gabo.core.answers.search import SearchResults
+from gabo.core.errors import InvalidError
+
+T = TypeVar("T")
+
+Way: TypeAlias = Literal["upstream", "downstream", "both"]
+Kind: TypeAlias = Literal["dataset", "column", "job", "run"]
+Names: TypeAlias = str | Sequence[str]
+
+
+class Client:
+    """Asks a Gabo server. It changes nothing, so a token with the `read` scope is enough.
+
+    A node is given by its id, or by a short name such as `lake.mart.orders`. An argument left at
+    None takes the server's default, and a time without a zone is UTC. Every failure is a
+    `GaboError`. One client may be shared between threads.
+    """
+
+    def __init__(
+        self,
+        url: str | None = None,
+        token: str | None = None,
+        *,
+        ca_cert: str | Path | None = None,
+        timeout: float = 120,
+        http: httpx.Client | None = None,
+    ) -> None:
+        """The defaults are GABO_URL, GABO_API_KEY (or GABO_API_KEY_FILE) and GABO_CA_CERT.
+
+        `http` replaces them all with your own client, which must have a `base_url`.
+        """
+        self._http = http or connect(url, token, ca_cert, timeout)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._http.close()
+
+    def search(
+        self,
+        text: str,
+        *,
+        kind: Names | None = None,
+        namespace: str | None = None,
+        limit: int | None = None,
+        offset: int | None = None,
+    ) -> SearchResults:
+        """Datasets and jobs, best first. A kind is dataset, job, pipeline or read."""
+        filters = {"kind": _listed(kind), "namespace": namespace, "limit": limit, "offset": offset}
+        return self._ask("search", SearchResults, q=text, **filters)
+
+    def resolve(self, node: str, kind: Kind | None = None) -> Node:
+        """The one dataset, column, job or run that a name means."""
+        matches = ask(self._http, "resolve", Matches, {"node": node, "kind": kind}).matches
+        # Jobs that share a run id each give a match, with the same node id.
+        if len(ids := list(dict.fromkeys(match.id for match in matches))) > 1:
+            raise AmbiguousError(node, ids)
+        return matches[0]
+
+    def dataset(self, node: str) -> DatasetDetails:
+        return self._ask("dataset", DatasetDetails, node=node)
+
+    def job(self, node: str) -> JobDetails:
+        return self._ask("job", JobDetails, node=node)
+
+    def lineage(
+        self,
+        node: Names,
+        direction: Way = "both",
+        *,
+        depth: int | None = None,
+        as_of: datetime | None = None,
+        since: datetime | None = None,
+        jobs: bool | None = None,
+        reads: bool | None = None,
+        temporary: bool | None = None,
+        fold: Literal["dag", "namespace"] | None = None,
+        limit: int | None = None,
+        fanout: int | None = None,
+        offset: int | None = None,
+    ) -> Graph:
+        """The datasets and jobs around a node: today, `as_of` a time, or `since` one."""
+        walk = {"direction": direction, "depth": depth, "asOf": as_of, "since": since}
+        shown = {"jobs": jobs, "reads": reads, "temporary": temporary, "fold": fold}
+        bounds = {"limit": limit, "fanout": fanout, "offset": offset}
+        return self._ask("graph", Graph, node=_listed(node), **walk, **shown, **bounds)
+
+    def column_lineage(
+        self,
+        node: Names,
+        direction: Way = "both",
+        *,
+        depth: int | None = None,
+        as_of: datetime | None = None,
+        since: datetime | None = None,
+        indirect: bool | None = None,
+        masked: bool | None = None,
+        limit: int | None = None,
+    ) -> ColumnGraph:
+        """The columns around a column, or around every column of a dataset."""
+        walk = {"direction": direction, "depth": depth, "asOf": as_of, "since": since}
+        shown = {"indirect": indirect, "masked": masked, "limit": limit}
+        return self._ask("graph/columns", ColumnGraph, node=_listed(node), **walk, **shown)
+
+    def paths(
+        self,
+        source: str,
+        target: str,
+        *,
+        depth: int | None = None,
+        as_of: datetime | None = None,
+        since: datetime | None = None,
+        limit: int | None = None,
+    ) -> Paths:
+        """The ways by which data flows from one node to another, shortest first."""
+        ends = {"from": source, "to": target}
+        return self._ask(
+            "graph/paths", Paths, **ends, depth=depth, asOf=as_of, since=since, limit=limit
+        )
+
+    def impact(
+        self,
+        node: Names,
+        *,
+        depth: int | None = None,
+        since: datetime | None = None,
+        limit: int | None = None,
+    ) -> Impact:
+        """What changing or dropping tables or columns would affect. Gate a change on `safe`."""
+        return self._ask(
+            "impact", Impact, node=_listed(node), depth=depth, since=since, limit=limit
+        )
+
+    def impact_of_ddl(
+        self,
+        sql: str,
+        *,
+        dialect: str = "trino",
+        namespace: str | None = None,
+        depth: int | None = None,
+        since: datetime | None = None,
+        limit: int | None = None,
+    ) -> Impact:
+        """What these statements would affect. They are read, and never run."""
+        question = DdlQuestion(sql=sql, dialect=dialect, namespace=namespace)
+        bounds = {"depth": depth, "since": since, "limit": limit}
+        return ask(self._http, "impact", Impact, bounds, question)
+
+    def root_cause(
+        self,
+        node: str,
+        *,
+        as_of: datetime | None = None,
+        since: datetime | None = None,
+        depth: int | None = None,
+        limit: int | None = None,
+    ) -> RootCause:
+        """What failed, is late or changed its schema upstream of a table, nearest first."""
+        return self._ask(
+            "root-cause", RootCause, node=node, asOf=as_of, since=since, depth=depth, limit=limit
+        )
+
+    def provenance(
+        self,
+        node: str | UUID,
+        direction: Way = "both",
+        *,
+        version: str | UUID | None = None,
+        as_of: datetime | None = None,
+        depth: int | None = None,
+        limit: int | None = None,
+    ) -> Provenance:
+        """The exact runs and versions behind a run or a dataset's version, and those it fed."""
+        walk = {"direction": direction, "asOf": as_of, "depth": depth, "limit": limit}
+        return self._ask("provenance", Provenance, node=str(node), version=version, **walk)
+
+    def runs(
+        self,
+        node: str | None = None,
+        *,
+        state: Names | None = None,
+        namespace: str | None = None,
+        since: datetime | None = None,
+        until: datetime | None = None,
+        limit: int | None = None,
+        offset: int | None = None,
+    ) -> RunList:
+        """Newest first: a job's runs, those that wrote a dataset, a run's children, or all."""
+        states = [one.upper() for one in _listed(state) or ()]
+        filters = {"state": states, "namespace": namespace, "since": since, "until": until}
+        return self._ask("runs", RunList, node=node, **filters, limit=limit, offset=offset)
+
+    def run(self, id: str | UUID, *, job: str | None = None) -> RunDetails:
+        """One run, by run id or Trino query id. `job` picks among jobs that share the id."""
+        return self._ask("run", RunDetails, node=str(id), job=job)
+
+    def _ask(self, path: str, answer: type[T], /, **parameters: object) -> T:
+        try:
+            return ask(self._http, path, answer, parameters)
+        except InvalidError as error:
+            if "ambiguous" in str(error):
+                self._explain(str(error), path, parameters)
+            raise
+
+    def _explain(self, refusal: str, path: str, parameters: dict[str, object]) -> None:
+        """Raises `AmbiguousError`: the refusal has the candidates only as prose."""
+        for key in ("node", "job", "from", "to"):
+            given = parameters.get(key)
+            for name in given if isinstance(given, list) else [given]:
+                if isinstance(name, str) and f"'{name}'" in refusal:
+                    self.resolve(name, "job" if "job" in (path, key) else None)
+
+
+def _listed(names: Names | None) -> list[str] | None:
+    return None if names is None else [names] if isinstance(names, str) else list(names)

@@ -1,0 +1,150 @@
+"""Datasets, jobs and runs: their lists, and all that is known about one of them."""
+
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from gabo.core.answers.nodes import Answer, NodeColumn
+
+
+class Named(Answer, kw_only=True):
+    """A dataset or a job. `id` is its node id."""
+
+    id: str
+    namespace: str
+    name: str
+
+
+class RunRow(Answer, kw_only=True):
+    id: UUID
+    job: Named
+    state: str
+    """NEW, RUNNING, COMPLETED, FAILED or ABORTED."""
+    at: datetime
+    """The start, or else the earliest event. Lists are ordered by it."""
+    started_at: datetime | None
+    ended_at: datetime | None
+    duration_seconds: float | None
+    query_id: str | None
+    user: str | None
+    source: str | None
+    """The client that sent the query."""
+    error: str | None
+    origin: str
+    """runtime, query_log, static, declared or api."""
+
+
+class RunList(Answer, kw_only=True):
+    """Newest first."""
+
+    runs: list[RunRow]
+    more: bool
+
+
+class DatasetUse(Named, kw_only=True):
+    version: UUID
+    facets: dict[str, Any]
+    """Those that describe this read or write, such as statistics and assertions."""
+
+
+class ParentRun(Answer, kw_only=True):
+    id: UUID
+    known_by: str | None
+    """facet, query_id, client_info or inferred."""
+    run: RunRow | None
+    """Null if its job is hidden."""
+
+
+class RunDetails(RunRow, kw_only=True):
+    original_job: Named
+    """The job as the events named it. For a pipeline's run, that is the query."""
+    nominal_start: datetime | None
+    nominal_end: datetime | None
+    sql: str | None
+    """This run's own, with its literals."""
+    statistics: dict[str, int | float]
+    inputs: list[DatasetUse]
+    outputs: list[DatasetUse]
+    parent: ParentRun | None
+    children: list[RunRow]
+    """Oldest first."""
+    child_count: int
+    clashes: list[Named]
+    """Other jobs that reported a run with this id. Pass one as `job` to see its run."""
+    facets: dict[str, Any]
+    job_facets: dict[str, Any]
+
+
+class DatasetRow(Named, kw_only=True):
+    description: str | None
+    owners: list[str]
+    tags: list[str]
+    column_count: int
+    created_at: datetime
+    updated_at: datetime
+    last_written_at: datetime | None
+    dropped_at: datetime | None
+    temporary: bool
+
+
+class DatasetList(Answer, kw_only=True):
+    datasets: list[DatasetRow]
+    total_count: int
+
+
+class DatasetDetails(DatasetRow, kw_only=True):
+    other_names: list[Named]
+    columns: list[NodeColumn]
+    version: UUID | None
+    facets: dict[str, Any]
+
+
+class VersionRow(Answer, kw_only=True):
+    id: UUID
+    created_at: datetime
+    lifecycle: str | None
+    columns: list[NodeColumn]
+    """As the write listed them."""
+    run: RunRow | None
+    facets: dict[str, Any]
+
+
+class VersionList(Answer, kw_only=True):
+    """Newest first."""
+
+    versions: list[VersionRow]
+    total_count: int
+
+
+class JobRow(Named, kw_only=True):
+    kind: str
+    """job (named by its producer), pipeline (grouped queries that write) or read."""
+    integration: str | None
+    type: str | None
+    description: str | None
+    owners: list[str]
+    tags: list[str]
+    parent: Named | None
+    created_at: datetime
+    updated_at: datetime
+    run_count: int
+    latest_run: RunRow | None
+    recent_states: list[str]
+    """Of its last runs, newest first."""
+
+
+class JobList(Answer, kw_only=True):
+    jobs: list[JobRow]
+    total_count: int
+
+
+class JobDetails(JobRow, kw_only=True):
+    sql: str | None
+    """For a pipeline or a read, the pattern that its queries share."""
+    location: str | None
+    streaming: bool
+    inputs: list[Named]
+    outputs: list[Named]
+    children: list[JobRow]
+    child_count: int
+    facets: dict[str, Any]

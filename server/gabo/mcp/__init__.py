@@ -1,0 +1,1 @@
+"""Gabo's questions as tools for assistants, over the Model Context Protocol."""

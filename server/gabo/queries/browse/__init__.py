@@ -1,0 +1,1 @@
+"""Lists and pages of datasets, jobs and runs, in the shapes of `core.answers.catalog`."""

@@ -1,0 +1,108 @@
+"""Lists of datasets, one dataset, and its versions."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import asdict
+
+from gabo.core.answers.catalog import (
+    DatasetDetails,
+    DatasetList,
+    DatasetRow,
+    VersionList,
+    VersionRow,
+)
+from gabo.queries.browse.named import holding, named_dataset, shown_columns
+from gabo.queries.browse.runs import run_rows
+from gabo.queries.browse.tagged import facets_with_tag
+from gabo.queries.catalog.dataset_versions import list_dataset_versions
+from gabo.queries.catalog.datasets import DatasetSummary, load_dataset_summaries, load_datasets
+from gabo.queries.catalog.namespaces import namespace_id
+from gabo.queries.catalog.paging import Window
+from gabo.store.database import Connection
+from gabo.store.named_sql import beside
+
+_SQL = beside(__file__)
+
+
+@dataclass(frozen=True, slots=True)
+class DatasetFilter:
+    namespace: str | None = None
+    name: str | None = None
+    """A part of any of its names."""
+    tag: str | None = None
+    """On the dataset or on one of its columns."""
+    owner: str | None = None
+    dropped: bool | None = None
+    temporary: bool | None = None
+
+
+async def list_datasets(
+    connection: Connection, wanted: DatasetFilter, sort: str, window: Window
+) -> DatasetList:
+    """Each node once, under its name in the namespace if one is given. `sort`: name or updated."""
+    tagged = await facets_with_tag(connection, "dataset", wanted.tag)
+    await connection.execute(_SQL["plan_for_these_values"])
+    ((ids, total),) = await connection.fetch(
+        _SQL["page"],
+        None if wanted.namespace is None else namespace_id(wanted.namespace),
+        holding(wanted.name),
+        wanted.tag,
+        tagged,
+        wanted.owner,
+        wanted.dropped,
+        wanted.temporary,
+        sort,
+        *window,
+    )
+    found = await load_dataset_summaries(connection, ids, dict.fromkeys(ids, wanted.namespace))
+    rows = await _rows(connection, [found[id_] for id_ in ids])
+    return DatasetList(datasets=rows, total_count=total)
+
+
+async def dataset_details(connection: Connection, node_id: int) -> DatasetDetails:
+    (dataset,) = await load_datasets(connection, [node_id])
+    (row,) = await _rows(connection, [dataset.summary])
+    return DatasetDetails(
+        **asdict(row),
+        other_names=[named_dataset(name) for name in dataset.summary.other_names],
+        columns=shown_columns(dataset.summary.columns),
+        version=dataset.summary.version,
+        facets=dict(dataset.facets),
+    )
+
+
+async def list_versions(connection: Connection, node_id: int, window: Window) -> VersionList:
+    dataset = (await load_dataset_summaries(connection, [node_id]))[node_id]
+    page = await list_dataset_versions(connection, dataset, window)
+    runs = await run_rows(connection, (version.run.key for version in page.items if version.run))
+    versions = [
+        VersionRow(
+            id=version.id,
+            created_at=version.created_at,
+            lifecycle=version.lifecycle,
+            columns=shown_columns(version.columns),
+            run=runs.get(version.run.key) if version.run else None,
+            facets=dict(version.facets),
+        )
+        for version in page.items
+    ]
+    return VersionList(versions=versions, total_count=page.total)
+
+
+async def _rows(connection: Connection, datasets: list[DatasetSummary]) -> list[DatasetRow]:
+    temporary = await connection.fetchval(_SQL["temporary"], [one.node_id for one in datasets])
+    return [
+        DatasetRow(
+            **asdict(named_dataset(one.name)),
+            description=one.description,
+            owners=list(one.owners),
+            tags=list(one.tags),
+            column_count=len(one.columns),
+            created_at=one.created_at,
+            updated_at=one.updated_at,
+            last_written_at=one.last_write.at if one.last_write and one.last_write.by_run else None,
+            dropped_at=one.dropped_at,
+            temporary=one.node_id in temporary,
+        )
+        for one in datasets
+    ]

@@ -1,0 +1,107 @@
+"""Lists of jobs and pipelines, and one of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import asdict
+
+from gabo.core.answers.catalog import JobDetails, JobList, JobRow
+from gabo.core.names import Name
+from gabo.core.projection.facets import text
+from gabo.queries.browse.named import holding, named_dataset, named_job
+from gabo.queries.browse.runs import run_rows
+from gabo.queries.browse.tagged import facets_with_tag
+from gabo.queries.catalog.facets import content_of, load_blobs
+from gabo.queries.catalog.jobs import load_jobs
+from gabo.queries.catalog.namespaces import namespace_id
+from gabo.queries.catalog.notes import job_notes, tags_in
+from gabo.queries.catalog.paging import Window
+from gabo.store.database import Connection
+from gabo.store.named_sql import beside
+
+_SQL = beside(__file__)
+_RECENT_RUNS = 10
+_CHILDREN = Window(200)
+
+
+@dataclass(frozen=True, slots=True)
+class JobFilter:
+    kinds: Sequence[str] = ()
+    states: Sequence[str] = ()
+    """Of the latest run."""
+    namespace: str | None = None
+    name: str | None = None
+    """A part of the name."""
+    tag: str | None = None
+    owner: str | None = None
+    parent_id: int | None = None
+
+
+async def list_jobs(
+    connection: Connection, wanted: JobFilter, sort: str, window: Window
+) -> JobList:
+    """`sort` is name, updated or runs."""
+    tagged = await facets_with_tag(connection, "job", wanted.tag)
+    await connection.execute(_SQL["plan_for_these_values"])
+    ((ids, total),) = await connection.fetch(
+        _SQL["page"],
+        wanted.kinds or None,
+        wanted.states or None,
+        None if wanted.namespace is None else namespace_id(wanted.namespace),
+        holding(wanted.name),
+        wanted.tag,
+        tagged,
+        wanted.owner,
+        wanted.parent_id,
+        sort,
+        *window,
+    )
+    return JobList(jobs=await _rows(connection, ids), total_count=total)
+
+
+async def job_details(connection: Connection, id_: int) -> JobDetails:
+    (row,) = await _rows(connection, [id_])
+    (job,) = await load_jobs(connection, [id_], runs=0)
+    children = await list_jobs(connection, JobFilter(parent_id=id_), "name", _CHILDREN)
+    return JobDetails(
+        **asdict(row),
+        sql=text(content_of(job.facets, "sql"), "query"),
+        location=job.summary.location,
+        streaming=job.summary.streaming,
+        inputs=[named_dataset(name) for name in job.inputs],
+        outputs=[named_dataset(name) for name in job.outputs],
+        children=children.jobs,
+        child_count=children.total_count,
+        facets=dict(job.facets),
+    )
+
+
+async def _rows(connection: Connection, ids: list[int]) -> list[JobRow]:
+    if not ids:
+        return []
+    rows = await connection.fetch(_SQL["rows"], ids, _RECENT_RUNS)
+    notes = await job_notes(connection, ids)
+    blobs = await load_blobs(connection, (row["tags_id"] for row in rows))
+    latest = await run_rows(connection, (row["latest_run"] for row in rows))
+    jobs = []
+    for row in rows:
+        noted = notes[row["id"]]
+        noted.add_tags(tags_in(blobs.parsed(row["tags_id"])))
+        jobs.append(
+            JobRow(
+                **asdict(named_job(Name(row["namespace"], row["full_name"]))),
+                kind=row["kind"],
+                integration=row["integration"],
+                type=row["job_type"],
+                description=noted.descriptions.get(None, row["description"]),
+                owners=sorted(noted.owners),
+                tags=list(noted.tags()),
+                parent=named_job(Name(*row["parent"])) if row["parent"] else None,
+                created_at=row["created_at"],
+                updated_at=row["updated_at"],
+                run_count=row["run_count"],
+                latest_run=latest.get(row["latest_run"]),
+                recent_states=row["recent_states"],
+            )
+        )
+    return jobs

@@ -1,0 +1,24 @@
+"""Which `tags` facets give a tag."""
+
+from typing import Literal
+
+import msgspec
+
+from gabo.queries.catalog.notes import tags_in
+from gabo.store.database import Connection
+from gabo.store.named_sql import beside
+
+_SQL = beside(__file__)
+
+
+async def facets_with_tag(
+    connection: Connection, subject: Literal["dataset", "job"], tag: str | None
+) -> list[int]:
+    """Among those in use. Things with the same tags share one facet, so there are few."""
+    if tag is None:
+        return []
+    return [
+        id_
+        for id_, content in await connection.fetch(_SQL[subject])
+        if any(name == tag for name, _ in tags_in(msgspec.json.decode(content)))
+    ]

@@ -1,0 +1,1 @@
+"""Finding datasets and jobs by their words, on PostgreSQL alone."""

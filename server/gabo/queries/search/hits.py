@@ -1,0 +1,100 @@
+"""Candidates from the index, loaded with every text that a search looks at."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gabo.core.answers.nodes import dataset_id, job_id
+from gabo.core.answers.search import Hit
+from gabo.core.names import Name
+from gabo.core.projection.facets import text
+from gabo.queries.catalog.datasets import DatasetSummary, load_dataset_summaries
+from gabo.queries.catalog.facets import load_blobs
+from gabo.queries.catalog.notes import job_notes, tags_in
+from gabo.queries.search.matches import Part
+from gabo.store.database import Connection
+from gabo.store.named_sql import beside
+
+_SQL = beside(__file__)
+
+
+class Key(NamedTuple):
+    subject: str
+    id: int
+    """A dataset's node, or a job."""
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    hit: Hit
+    """Without its matches."""
+    parts: list[Part]
+
+
+async def load_candidates(connection: Connection, keys: list[Key]) -> dict[Key, Candidate]:
+    found = {}
+    if nodes := [key.id for key in keys if key.subject == "dataset"]:
+        for id_, dataset in (await load_dataset_summaries(connection, nodes)).items():
+            found[Key("dataset", id_)] = Candidate(_dataset(dataset), list(_parts(dataset)))
+    if jobs := [key.id for key in keys if key.subject == "job"]:
+        found |= await _jobs(connection, jobs)
+    return found
+
+
+def _dataset(dataset: DatasetSummary) -> Hit:
+    return Hit(
+        id=dataset_id(*dataset.name),
+        type="dataset",
+        kind="dataset",
+        namespace=dataset.name.namespace,
+        name=dataset.name.name,
+        description=dataset.description,
+        tags=list(dataset.tags),
+        updated_at=dataset.updated_at,
+        dropped=dataset.dropped_at is not None,
+    )
+
+
+def _parts(dataset: DatasetSummary) -> Iterator[Part]:
+    yield Part("name", dataset.name.name)
+    yield from (Part("otherName", other.name) for other in dataset.other_names)
+    yield from (Part("tag", tag) for tag in dataset.tags)
+    # The short name is the closer match: `id` before `identity_provider`.
+    for column in sorted(dataset.columns, key=lambda column: len(column.name)):
+        yield Part("column", column.name, column.name)
+        yield from (Part("tag", tag, column.name) for tag in column.tags)
+    yield Part("description", dataset.description)
+    yield from (Part("columnDescription", c.description, c.name) for c in dataset.columns)
+    yield from (Part("namespace", name.namespace) for name in (dataset.name, *dataset.other_names))
+
+
+async def _jobs(connection: Connection, ids: list[int]) -> dict[Key, Candidate]:
+    rows = await connection.fetch(_SQL["jobs"], ids)
+    notes = await job_notes(connection, ids)
+    blobs = await load_blobs(
+        connection, (row[key] for row in rows for key in ("sql_id", "tags_id"))
+    )
+    found = {}
+    for row in rows:
+        noted, name = notes[row["id"]], Name(row["namespace"], row["full_name"])
+        noted.add_tags(tags_in(blobs.parsed(row["tags_id"])))
+        hit = Hit(
+            id=job_id(*name),
+            type="job",
+            kind=row["kind"],
+            namespace=name.namespace,
+            name=name.name,
+            description=noted.descriptions.get(None, row["description"]),
+            tags=list(noted.tags()),
+            updated_at=row["updated_at"],
+            state=row["latest_state"],
+        )
+        parts = [
+            Part("name", name.name),
+            *(Part("tag", tag) for tag in hit.tags),
+            Part("description", hit.description),
+            Part("sql", text(blobs.parsed(row["sql_id"]), "query")),
+            Part("namespace", name.namespace),
+        ]
+        found[Key("job", row["id"])] = Candidate(hit, parts)
+    return found

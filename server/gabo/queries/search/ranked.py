@@ -1,0 +1,134 @@
+"""Search by words, best match first.
+
+The index proposes and orders the candidates. Each is then checked against what is true today,
+which also tells what matched.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from gabo.core.answers.search import Hit, Match, SearchResults
+from gabo.core.errors import InvalidError
+from gabo.core.words import leaf_of, misspellings
+from gabo.queries.browse.named import like_literal
+from gabo.queries.catalog.namespaces import namespace_id
+from gabo.queries.catalog.paging import Window
+from gabo.queries.lookup import find_runs
+from gabo.queries.search.hits import Key, load_candidates
+from gabo.queries.search.matches import matches_in
+from gabo.queries.search.names import Scope, names_holding
+from gabo.queries.search.terms import Terms
+from gabo.store.database import Connection
+from gabo.store.named_sql import beside
+
+_SQL = beside(__file__)
+
+KINDS = ("dataset", "job", "pipeline", "read")
+
+_TYPO_LENGTHS = range(4, 25)
+_SHORTEST_MISTYPED_PREFIX = 5
+_MOST_MISTYPED_TERMS = 3
+_MOST_SPELLINGS = 6
+_RUN_ID = re.compile(r"[0-9A-Za-z_-]{27,36}")
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    results: SearchResults
+    keys: list[Key]
+    """Of each result."""
+
+
+async def search(
+    connection: Connection,
+    text: str,
+    window: Window,
+    *,
+    kinds: Sequence[str] = (),
+    namespace: str | None = None,
+) -> Found:
+    """Tries the words as typed, then a run id, then near spellings, then any part of a name."""
+    if not (text := text.strip()):
+        raise InvalidError("query param q must not be blank")
+    scope = Scope(tuple(kinds) or KINDS, namespace)
+    wanted = window.offset + window.limit + 1
+    terms, corrected = Terms.of(text), None
+    await connection.execute(_SQL["use_the_index"])
+    hits = await _by_words(connection, terms, leaf_of(text), scope, wanted)
+    if not hits and _RUN_ID.fullmatch(text):
+        hits = await _by_run(connection, text, scope)
+    if not hits and (near := await _respelled(connection, terms)) != terms:
+        hits = await _by_words(connection, near, leaf_of(text), scope, wanted)
+        corrected = " ".join(term[0] for term in near.spellings) if hits else None
+    await connection.execute(_SQL["plan_freely"])
+    hits = hits or await _by_part_of_name(connection, text, scope, wanted)
+    keys = window.cut(list(hits))
+    return Found(SearchResults([hits[key] for key in keys], len(hits) >= wanted, corrected), keys)
+
+
+async def _by_words(
+    connection: Connection, terms: Terms, leaf: str, scope: Scope, wanted: int
+) -> dict[Key, Hit]:
+    hits: dict[Key, Hit] = {}
+    seen: set[Key] = set()
+    home = None if scope.namespace is None else namespace_id(scope.namespace)
+    offset, limit = 0, 2 * wanted
+    while terms.spellings and len(hits) < wanted:
+        rows = await connection.fetch(
+            _SQL["candidates"], terms.anywhere, *terms.tiers(leaf), scope.kinds, home, limit, offset
+        )
+        keys = dict.fromkeys(Key(*row) for row in rows if row[1] is not None)
+        waiting = [key for key in keys if key not in seen]
+        seen.update(waiting)
+        while waiting and len(hits) < wanted:
+            candidates = await load_candidates(connection, waiting[:wanted])
+            for key in waiting[:wanted]:
+                if matches := matches_in(candidates[key].parts, terms):
+                    hits[key] = replace(candidates[key].hit, matches=matches)
+            del waiting[:wanted]
+        if len(rows) < limit:
+            break
+        offset, limit = offset + limit, 8 * limit
+    return hits
+
+
+async def _respelled(connection: Connection, terms: Terms) -> Terms:
+    """Gives near spellings to the terms that are in no entry, or else to all."""
+    typed = [term[0] for term in terms.spellings]
+    known = {row[0] for row in await connection.fetch(_SQL["in_use"], typed, ":*")}
+    doubtful = [term for term in typed if term not in known] or typed
+    doubtful = [term for term in doubtful if len(term) in _TYPO_LENGTHS and term.isalpha()]
+    near = {}
+    for term in doubtful[:_MOST_MISTYPED_TERMS]:
+        ending = ":*" if len(term) >= _SHORTEST_MISTYPED_PREFIX else ""
+        rows = await connection.fetch(_SQL["in_use"], list(misspellings(term)), ending)
+        spellings = sorted((row[0] for row in rows), key=lambda word: (-len(word), word))
+        near[term] = spellings[:_MOST_SPELLINGS]
+    return Terms(
+        tuple((*[term] * (term in known), *near.get(term, ())) or (term,) for term in typed)
+    )
+
+
+async def _by_run(connection: Connection, text: str, scope: Scope) -> dict[Key, Hit]:
+    ids = [run.job_id for run in await find_runs(connection, text)]
+    rows = await connection.fetch(_SQL["jobs_in_scope"], ids, scope.kinds, scope.namespace)
+    matches = [Match("run", text, [[0, len(text)]])]
+    found = await load_candidates(connection, [Key("job", id_) for (id_,) in rows])
+    return {key: replace(candidate.hit, matches=matches) for key, candidate in found.items()}
+
+
+async def _by_part_of_name(
+    connection: Connection, text: str, scope: Scope, wanted: int
+) -> dict[Key, Hit]:
+    named = await names_holding(connection, like_literal(text), scope, wanted)
+    found = await load_candidates(connection, [one.key for one in named])
+    hits = {}
+    for one in named:
+        hit, name = found[one.key].hit, one.name.name
+        marks = [list(at.span()) for at in re.finditer(re.escape(text), name, re.IGNORECASE)]
+        match = Match("name" if name == hit.name else "otherName", name, marks)
+        hits[one.key] = replace(hit, matches=[match])
+    return hits
