@@ -376,6 +376,7 @@ SELECT written.version_id, written.node_id, written.dataset_id, written.at, writ
        (SELECT facet_ids FROM run_dataset catalog
         WHERE catalog.node_id = written.node_id AND catalog.at <= written.at
           AND catalog.role = 'output' AND catalog.version_id IS NULL
+          AND (SELECT origin FROM run WHERE key = catalog.run_key) = 'catalog'
         ORDER BY catalog.at DESC, catalog.facet_ids LIMIT 1) AS catalog_facet_ids
 FROM run_dataset written
 JOIN run ON run.key = written.run_key

@@ -89,6 +89,11 @@ class Event(BaseModel):
         return EventType.__members__.get((self.event_type or "").upper(), EventType.OTHER)
 
     @property
+    def label(self) -> str:
+        """The event's type, or JOB or DATASET for an event without a run."""
+        return self.type.value if self.run else self.kind.upper()
+
+    @property
     def subject(self) -> Named:
         """The job, or the dataset of a dataset event."""
         subject = self.job or self.dataset

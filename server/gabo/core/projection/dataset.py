@@ -93,5 +93,5 @@ def written_at(run: RunFacts) -> datetime | None:
     A task lists the tables that its SQL names, even those it drops, so its end proves nothing.
     """
     if run.static:
-        return None if run.origin == Origin.CATALOG else run.last_at
+        return None if run.origin in (Origin.CATALOG, Origin.STATIC) else run.last_at
     return None if job_type(run.job_facets)[2] == "TASK" else run.completed_at

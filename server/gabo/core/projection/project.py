@@ -100,8 +100,7 @@ class _Projector:
             inputs=self._uses(inputs, whole=False),
             outputs=self._uses(outputs, whole=whole),
         )
-        label = kind.value if event.run else event.kind.upper()
-        return Projection(facts, event.producer, label, self.blobs, self.expansions, self.symlinks)
+        return Projection(facts, event.producer, event.label, self.blobs, self.expansions, self.symlinks)
 
     def _parent(self, own_id: UUID) -> Parent | None:
         facet = self.run_facets.get("parent") or self.run_facets.get("parentRun")
@@ -132,7 +131,7 @@ class _Projector:
         }
 
     def _run_facet(self, name: str, facet: Any) -> RunFacet:
-        if not trino.is_bulky(name, facet) and len(content := canonical(facet)) <= _BULKY_BYTES:
+        if content := inline(name, facet):
             return RunFacet(self.at, self.rank, content)
         return RunFacet(self.at, self.rank, b"", self.digest.bytes)
 
@@ -183,6 +182,14 @@ class _Projector:
         id_ = content_id(name.encode() + content)
         self.blobs[id_] = Blob(name, content)
         return id_
+
+
+def inline(name: str, facet: Any) -> bytes | None:
+    """A run facet's JSON, or None for a bulky one, which stays in its event alone."""
+    if trino.is_bulky(name, facet):
+        return None
+    content = canonical(facet)
+    return content if len(content) <= _BULKY_BYTES else None
 
 
 def _present(facets: dict[str, Any] | None) -> dict[str, Any]:

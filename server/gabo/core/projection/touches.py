@@ -50,10 +50,10 @@ class Touch(NamedTuple):
 
 def touches_of(run: RunFacts) -> list[Touch]:
     status = _status(run)
-    holds = status in (WriteStatus.COMMITTED, WriteStatus.DESCRIBED)
-    # Marquez's PUT of a job names its outputs without writing them.
-    put_job = run.static and run.claim and run.origin == Origin.API
-    versioned = run.origin != Origin.CATALOG and not put_job
+    # Marquez's PUT of a job, and scanned code, name outputs without writing them.
+    only_names = run.static and run.claim and run.origin in (Origin.API, Origin.STATIC)
+    holds = status in (WriteStatus.COMMITTED, WriteStatus.DESCRIBED) and not only_names
+    versioned = run.origin != Origin.CATALOG and not only_names
     touches = []
     for role, id_, use in run.uses():
         writes = role is Role.OUTPUT

@@ -15,11 +15,14 @@ async def count(connection: Connection, events: Sequence[tuple[datetime, Project
     counts: Counter[tuple[datetime, str, str]] = Counter()
     heard_at: dict[tuple[datetime, str, str], datetime] = {}
     for received_at, event in events:
-        hour = event.run.created_at.replace(minute=0, second=0, microsecond=0)
-        key = hour, event.producer[:200], event.event_type
+        key = activity_key(event.run.created_at, event.producer, event.event_type)
         counts[key] += 1
         heard_at[key] = max(received_at, heard_at.get(key, received_at))
     await write_rows(connection, _SQL["count"], [(*k, n, heard_at[k]) for k, n in counts.items()])
+
+
+def activity_key(at: datetime, producer: str, label: str) -> tuple[datetime, str, str]:
+    return at.replace(minute=0, second=0, microsecond=0), producer[:200], label
 
 
 async def record_failures(connection: Connection, errors: Sequence[tuple[int, str]]) -> None:

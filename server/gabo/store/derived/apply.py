@@ -10,7 +10,7 @@ from gabo.core.config import Config
 from gabo.core.events.statement import Statement
 from gabo.core.projection.project import Projection
 from gabo.store.database import Connection
-from gabo.store.derived import activity, changes, content, edges, parents, statements
+from gabo.store.derived import activity, changes, content, edges, parents, search, statements
 from gabo.store.derived.datasets import Datasets
 from gabo.store.derived.jobs import Jobs
 from gabo.store.derived.runs import Runs
@@ -56,7 +56,8 @@ async def _apply_events(
     await parents.link(connection, runs)
     updates = runs.updates()
 
-    for name in await content.store(connection, projections.values()):
+    cited, new_schemas = await content.store(connection, projections.values())
+    for name in cited:
         datasets.mention(name)
     datasets.learn(projections.values(), updates)
     await changes.record(connection, updates, datasets)
@@ -64,3 +65,8 @@ async def _apply_events(
     await runs.save(updates, datasets.placements)
     reshaped = await jobs.save(updates)
     await edges.save(connection, updates, datasets.placements, reshaped)
+
+    after = (update.after for update in updates)
+    altering = [run.key for run in after if run and run.facts.query and run.facts.query.changes]
+    await search.index_datasets(connection, datasets.reworded, new_schemas, altering)
+    await search.index_jobs(connection, jobs.reworded)

@@ -13,15 +13,18 @@ from gabo.store.named_sql import beside, write_rows
 _SQL = beside(__file__)
 
 
-async def store(connection: Connection, projections: Iterable[Projection]) -> set[Name]:
-    """Stores what is new, and returns the datasets that new column mappings cite."""
+async def store(
+    connection: Connection, projections: Iterable[Projection]
+) -> tuple[set[Name], dict[int, set[str]]]:
+    """Stores what is new. Returns the datasets that new column mappings cite, and the column
+    descriptions of each dataset that has a new schema."""
     blobs: dict[int, Blob] = {}
     expansions: dict[int, Expansion] = {}
     for projection in projections:
         blobs |= projection.blobs
         expansions |= projection.expansions
     if not blobs:
-        return set()
+        return set(), {}
     fresh_blobs, fresh_expansions = (
         await connection.fetch(_SQL["missing"], list(blobs), list(expansions))
     )[0]
@@ -30,11 +33,13 @@ async def store(connection: Connection, projections: Iterable[Projection]) -> se
     columns: list[tuple[object, ...]] = []
     edges: list[tuple[object, ...]] = []
     cited = set()
+    described: dict[int, set[str]] = {}
     for id_ in fresh_expansions:
         dataset_id, blob_id = expansions[id_]
         name, facet = blobs[blob_id].name, msgspec.json.decode(blobs[blob_id].content)
         if name == "schema":
             for position, column in enumerate(columns_of(facet)):
+                described.setdefault(dataset_id, set()).add(column.description or "")
                 columns.append(
                     (dataset_id, hash_id(column.name), position, column.name, column.type)
                 )
@@ -45,4 +50,4 @@ async def store(connection: Connection, projections: Iterable[Projection]) -> se
     await write_rows(connection, _SQL["add_expansions"], [(id_,) for id_ in fresh_expansions])
     await write_rows(connection, _SQL["add_columns"], columns)
     await write_rows(connection, _SQL["add_column_edges"], edges)
-    return cited
+    return cited, described

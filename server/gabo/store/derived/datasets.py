@@ -35,6 +35,8 @@ class Datasets:
         """Names whose node may have changed."""
         self.first_seen: list[tuple[Name, datetime]] = []
         """Names that are new, or now known from an earlier time."""
+        self.reworded: set[int] = set()
+        """Names that are new, or have another description or other tags."""
 
     def mention(self, name: Name) -> None:
         self._add(DatasetFacts(name))
@@ -83,12 +85,15 @@ class Datasets:
                 rule_id = rule_names[id_].name.id if id_ in rule_names else id_
                 added.append((*_row(new, False), *_name_columns(new.name), rule_id))
                 self.placements[id_] = Placement(id_)
+                self.reworded.add(id_)
                 self.unplaced.add(id_)
                 continue
             placement = self.placements[id_]
             revived = placement.hidden and id_ in self._heard
             if new != old or revived:
                 changed.append(_row(new, placement.hidden and not revived))
+                if _wording(new) != _wording(old):
+                    self.reworded.add(id_)
                 if revived or _bears_on_identity(old, new, placement.marked):
                     self.unplaced.add(id_)
         await write_rows(self._connection, _SQL["add"], added)
@@ -125,6 +130,10 @@ def _bears_on_identity(old: DatasetFacts, new: DatasetFacts, marked: bool) -> bo
 
 def _by_time(links: dict[int, datetime]) -> list[int]:
     return sorted(links, key=lambda other: (links[other], other))
+
+
+def _wording(facts: DatasetFacts) -> tuple[object, ...]:
+    return blob_of(facts.facets, "tags"), blob_of(facts.facets, "documentation")
 
 
 def _row(facts: DatasetFacts, hidden: bool) -> tuple[object, ...]:

@@ -11,10 +11,10 @@ _SQL = beside(__file__)
 _MOST_ANCESTORS = 20
 
 
-async def refresh(connection: Connection, job_ids: Sequence[int]) -> None:
-    """Renames the jobs that have a new parent, and their descendants."""
+async def refresh(connection: Connection, job_ids: Sequence[int]) -> set[int]:
+    """Renames the jobs that have a new parent, and their descendants. Returns their ids."""
     if not job_ids:
-        return
+        return set()
     jobs = {row["id"]: row for row in await connection.fetch(_SQL["family"], job_ids)}
     rows = []
     for id_, job in jobs.items():
@@ -31,3 +31,4 @@ async def refresh(connection: Connection, job_ids: Sequence[int]) -> None:
         if (full, simple) != (job["full_name"], job["simple_name"]):
             rows.append((id_, Name(job["namespace"], full).id, full, simple))
     await write_rows(connection, _SQL["rename"], rows)
+    return {row[0] for row in rows}

@@ -24,9 +24,10 @@ class _Job:
     facts: JobFacts
     hidden: bool = False
     created_at: datetime | None = None
-    """This and the next two are as stored. It is None for a new job."""
+    """This and the next three are as stored. It is None for a new job."""
     parent_id: int | None = None
     shapes: tuple[int | None, ...] = ()
+    wording: tuple[object, ...] = ()
     lost: set[Slot] = field(default_factory=set)
     heard: bool = False
 
@@ -36,6 +37,8 @@ class Jobs:
         self._connection = connection
         self._jobs: dict[int, _Job] = {}
         self._asked: set[int] = set()
+        self.reworded: set[int] = set()
+        """Jobs that came or went, or have another name, description, SQL or other tags."""
 
     async def assign(self, runs: Runs) -> None:
         """Gives each run its job. A query whose tables are not known joins the sole pipeline of
@@ -82,7 +85,8 @@ class Jobs:
         kept = {id_: job for id_, job in jobs.items() if id_ not in removed}
         await write_rows(self._connection, _SQL["remove"], [(id_,) for id_ in removed])
         await write_rows(self._connection, _SQL["save"], [_row(job) for job in kept.values()])
-        await full_names.refresh(
+        self.reworded |= {id_ for id_, j in kept.items() if j.wording != _wording(j.facts)}
+        self.reworded |= removed | await full_names.refresh(
             self._connection, [id_ for id_, j in kept.items() if j.parent_id != j.facts.parent_id]
         )
         await self._save_namespaces(kept.values(), [jobs[id_] for id_ in removed])
@@ -100,7 +104,7 @@ class Jobs:
                 facts = unpack_facts(packed, JobFacts)
                 self._asked.add(id_)
                 self._jobs[id_] = _Job(
-                    facts, hidden, facts.created_at, facts.parent_id, facts.shapes
+                    facts, hidden, facts.created_at, facts.parent_id, facts.shapes, _wording(facts)
                 )
 
     def _job(self, run: Run) -> _Job:
@@ -149,6 +153,10 @@ class Jobs:
                 seen.append((namespace, created_at))
         await namespaces.see(self._connection, seen)
         await namespaces.recount(self._connection, doubtful)
+
+
+def _wording(facts: JobFacts) -> tuple[object, ...]:
+    return facts.kind, *(blob_of(facts.facets, name) for name in ("sql", "tags", "documentation"))
 
 
 def _row(job: _Job) -> tuple[object, ...]:

@@ -3,7 +3,7 @@
 from gabo.core.config.identity import Identity
 from gabo.core.names import Name
 from gabo.store.database import Connection
-from gabo.store.derived import changes, namespaces
+from gabo.store.derived import changes, namespaces, search
 from gabo.store.derived.datasets import Datasets
 from gabo.store.named_sql import beside, write_rows
 
@@ -34,5 +34,6 @@ async def adopt(connection: Connection, rules: Identity) -> None:
         datasets.unplaced.update(ids[start : start + _PAGE])
         await datasets.place()
         datasets.placements.clear()
+    await search.index_datasets(connection, datasets.reworded)
     await namespaces.recount(connection, [n for (n,) in await connection.fetch(_SQL["namespaces"])])
     await connection.execute(_SQL["remember"], rules.fingerprint)

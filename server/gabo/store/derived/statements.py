@@ -7,7 +7,7 @@ from gabo.core.events.json import canonical
 from gabo.core.events.statement import HIDDEN, Statement
 from gabo.core.names import hash_id
 from gabo.store.database import Connection
-from gabo.store.derived import namespaces
+from gabo.store.derived import namespaces, search
 from gabo.store.named_sql import beside
 
 _SQL = beside(__file__)
@@ -25,6 +25,9 @@ async def apply(connection: Connection, statements: Sequence[Statement]) -> None
             await namespaces.see(connection, stated)
         else:
             await connection.executemany(_SQL[action], [(s.target.id, bool(s.value)) for s in said])
+    worded = [s for s in statements if s.topic in ("description", "tag")]
+    await search.index_datasets(connection, {s.target.id for s in worded if s.subject == "dataset"})
+    await search.index_jobs(connection, {s.target.id for s in worded if s.subject == "job"})
 
 
 def _action(statement: Statement) -> str:

@@ -81,6 +81,7 @@ class Run(SQLModel, table=True):
         index("run_query", "query_token", where="query_token IS NOT NULL"),
         index("run_client", "client_token", where="client_token IS NOT NULL"),
         index("run_unsettled", "unsettled", where="unsettled IS NOT NULL"),
+        index("run_not_completed", "state", "at", where="state <> 'COMPLETED' AND NOT static"),
         DERIVED,
     )
 
