@@ -4,6 +4,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 
+from msgspec import field
+
 from gabo.core.answers.nodes import Answer, Direction, Node
 
 
@@ -21,7 +23,7 @@ class GraphEdge(Answer, kw_only=True):
     """How it is known: runtime, query_log, static, declared or api."""
     first_seen: datetime
     last_seen: datetime
-    via: list[str] = []
+    via: list[str] = field(default_factory=list)
     """The jobs and temporary tables that were left out between the two."""
     inputs: list[str] | None = None
     """On a write with exact edges, the only inputs of the job that feed it."""

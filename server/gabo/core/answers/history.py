@@ -5,6 +5,8 @@ from enum import StrEnum
 from typing import Literal
 from uuid import UUID
 
+from msgspec import field
+
 from gabo.core.answers.nodes import Answer, Node, NodeColumn, RunBrief
 
 
@@ -49,7 +51,7 @@ class Cause(Answer, kw_only=True):
     """When it happened, or when what is late was due."""
     summary: str
     run: RunBrief | None = None
-    changes: list[ColumnDiff] = []
+    changes: list[ColumnDiff] = field(default_factory=list)
 
 
 class RootCause(Answer, kw_only=True):

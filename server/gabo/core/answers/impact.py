@@ -3,6 +3,8 @@
 from datetime import datetime
 from enum import StrEnum
 
+from msgspec import field
+
 from gabo.core.answers.nodes import Answer, Node
 
 
@@ -27,7 +29,7 @@ class Affected(Answer, kw_only=True):
     """When a dataset or column was last read, or a job last ran."""
     reads: int | None = None
     """Of a reader, how often it ran."""
-    users: list[str] = []
+    users: list[str] = field(default_factory=list)
 
 
 class Change(Answer, kw_only=True):
@@ -44,7 +46,7 @@ class UnreadStatement(Answer, kw_only=True):
 class UnknownName(Answer, kw_only=True):
     name: str
     reason: str
-    candidates: list[str] = []
+    candidates: list[str] = field(default_factory=list)
 
 
 class Impact(Answer, kw_only=True):
@@ -60,8 +62,8 @@ class Impact(Answer, kw_only=True):
     """The jobs that fill what is changed. They must change too, but do not count against `safe`."""
     owners: list[str]
     """Of everything affected."""
-    unread: list[UnreadStatement] = []
-    unknown: list[UnknownName] = []
+    unread: list[UnreadStatement] = field(default_factory=list)
+    unknown: list[UnknownName] = field(default_factory=list)
     complete: bool = True
 
 
@@ -77,7 +79,7 @@ class UsageCount(Answer, kw_only=True):
     """A column, a user, or a read's job id."""
     reads: int
     last_read_at: datetime | None
-    users: list[str] = []
+    users: list[str] = field(default_factory=list)
 
 
 class Usage(Answer, kw_only=True):

@@ -1,0 +1,158 @@
+"""Directed graphs of datasets, jobs and columns."""
+
+from typing import Annotated, Literal
+
+from litestar import get
+from litestar.di import NamedDependency
+from litestar.params import FromQuery, QueryParameter
+
+from gabo.core.answers.columns import ColumnGraph
+from gabo.core.answers.graph import Fold, Graph, GraphDiff, Paths, Pipelines
+from gabo.core.answers.nodes import Matches, NodeKind
+from gabo.core.errors import InvalidError
+from gabo.http.v2.questions import (
+    AsOf,
+    Depth,
+    Limit,
+    Nodes,
+    Offset,
+    OneNode,
+    Since,
+    Way,
+    direction_of,
+    moment_of,
+    time_of,
+)
+from gabo.queries.lineage.column_graph import column_graph
+from gabo.queries.lineage.column_walk import ColumnFilter
+from gabo.queries.lineage.graph import View, difference, graph
+from gabo.queries.lineage.links import Links, Moment
+from gabo.queries.lineage.names import ANY_KIND, matches, resolve, resolve_each
+from gabo.queries.lineage.nodes import describe
+from gabo.queries.lineage.paths import paths
+from gabo.queries.lineage.pipelines import pipelines
+from gabo.queries.lineage.walk import Bounds
+from gabo.store.database import Database
+
+_TAGS = ["Questions"]
+
+
+@get("/api/v2/resolve", tags=_TAGS)
+async def resolve_name(
+    database: NamedDependency[Database],
+    node: OneNode,
+    kind: FromQuery[Literal["dataset", "column", "job", "run"] | None] = None,
+    columns: FromQuery[bool] = False,
+) -> Matches:
+    """Every node that a name can mean."""
+    async with database.reading() as connection:
+        found = await matches(connection, node, [NodeKind(kind)] if kind else ANY_KIND)
+        nodes = await describe(connection, found, columns=columns)
+    return Matches(matches=sorted((nodes[vertex] for vertex in found), key=lambda one: one.id))
+
+
+@get("/api/v2/graph", tags=_TAGS)
+async def get_graph(
+    database: NamedDependency[Database],
+    node: Nodes,
+    direction: Way = "both",
+    depth: Depth = 3,
+    as_of: AsOf = None,
+    since: Since = None,
+    reads: FromQuery[bool] = True,
+    jobs: FromQuery[bool] = True,
+    temporary: FromQuery[bool] = True,
+    fold: FromQuery[Fold | None] = None,
+    columns: FromQuery[bool] = False,
+    limit: Limit = 500,
+    fanout: Limit = 100,
+    offset: Offset = 0,
+) -> Graph:
+    """What is upstream or downstream of datasets, columns, jobs or runs."""
+    asked = direction_of(direction), Bounds(depth, limit, fanout, offset), moment_of(as_of, since)
+    async with database.reading() as connection:
+        roots = await resolve_each(connection, node)
+        return await graph(connection, roots, *asked, View(reads, jobs, temporary, columns, fold))
+
+
+@get("/api/v2/graph/diff", tags=_TAGS)
+async def get_graph_diff(
+    database: NamedDependency[Database],
+    node: Nodes,
+    before: FromQuery[str],
+    after: FromQuery[str | None] = None,
+    direction: Way = "both",
+    depth: Depth = 3,
+    reads: FromQuery[bool] = True,
+    jobs: FromQuery[bool] = True,
+    limit: Limit = 5000,
+) -> GraphDiff:
+    """What the graph gained and lost between two times."""
+    earlier, later = Moment(time_of("before", before)), Moment(time_of("after", after))
+    if earlier.as_of is None or earlier.until > later.until:
+        raise InvalidError("query param before: expected a time that is not later than after")
+    asked, view = (direction_of(direction), Bounds(depth, limit)), View(reads, jobs)
+    async with database.reading() as connection:
+        roots = await resolve_each(connection, node)
+        return difference(
+            await graph(connection, roots, *asked, earlier, view),
+            await graph(connection, roots, *asked, later, view),
+        )
+
+
+@get("/api/v2/graph/paths", tags=_TAGS)
+async def get_paths(
+    database: NamedDependency[Database],
+    source: Annotated[str, QueryParameter(name="from", description="A dataset or a job.")],
+    target: Annotated[str, QueryParameter(name="to", description="A dataset or a job.")],
+    depth: Depth = 20,
+    as_of: AsOf = None,
+    since: Since = None,
+    limit: Limit = 20,
+) -> Paths:
+    """The ways by which data flows from one node to another, shortest first."""
+    moment, kinds = moment_of(as_of, since), (NodeKind.DATASET, NodeKind.JOB)
+    async with database.reading() as connection:
+        start, end = [await resolve(connection, text, kinds) for text in (source, target)]
+        return await paths(connection, start, end, depth, limit, moment)
+
+
+@get("/api/v2/graph/pipelines", tags=_TAGS)
+async def get_pipelines(
+    database: NamedDependency[Database],
+    node: OneNode,
+    as_of: AsOf = None,
+    since: Since = None,
+    reads: FromQuery[bool] = True,
+    limit: Limit = 100,
+    offset: Offset = 0,
+) -> Pipelines:
+    """The jobs that write and read a dataset."""
+    moment = moment_of(as_of, since)
+    async with database.reading() as connection:
+        dataset = await resolve(connection, node, [NodeKind.DATASET])
+        return await pipelines(Links(connection, moment, reads=reads), dataset, limit, offset)
+
+
+@get("/api/v2/graph/columns", tags=_TAGS)
+async def get_column_graph(
+    database: NamedDependency[Database],
+    node: Nodes,
+    direction: Way = "both",
+    depth: Depth = 20,
+    as_of: AsOf = None,
+    since: Since = None,
+    indirect: FromQuery[bool] = False,
+    masked: FromQuery[bool] = True,
+    subtype: FromQuery[list[str] | None] = None,
+    limit: Limit = 2000,
+) -> ColumnGraph:
+    """Where the values of a column, or of all that a dataset has or a job writes, come and go."""
+    asked = direction_of(direction), Bounds(depth, limit), moment_of(as_of, since)
+    wanted = ColumnFilter(indirect, masked, frozenset(name.upper() for name in subtype or ()))
+    async with database.reading() as connection:
+        roots = await resolve_each(connection, node, ANY_KIND[:3])
+        return await column_graph(connection, roots, *asked, wanted)
+
+
+routes = [resolve_name, get_graph, get_graph_diff, get_paths, get_pipelines, get_column_graph]

@@ -1,0 +1,79 @@
+"""What happened: root cause, provenance, and the history of a schema."""
+
+from typing import Annotated
+from uuid import UUID
+
+from litestar import get
+from litestar.di import NamedDependency
+from litestar.params import FromQuery, QueryParameter
+
+from gabo.core.answers.history import Provenance, RootCause, SchemaHistory
+from gabo.core.answers.nodes import NodeKind
+from gabo.http.v2.questions import (
+    AsOf,
+    Depth,
+    Limit,
+    Offset,
+    OneNode,
+    Way,
+    direction_of,
+    moment_of,
+    time_of,
+)
+from gabo.queries.lineage.names import resolve
+from gabo.queries.lineage.provenance import provenance
+from gabo.queries.lineage.root_cause import root_cause
+from gabo.queries.lineage.schema_history import schema_history
+from gabo.queries.lineage.walk import Bounds
+from gabo.store.database import Database
+
+
+@get("/api/v2/root-cause", tags=["Questions"])
+async def get_root_cause(
+    database: NamedDependency[Database],
+    node: OneNode,
+    as_of: AsOf = None,
+    since: Annotated[
+        str | None, QueryParameter(description="How far back to look for changes and checks.")
+    ] = None,
+    depth: Depth = 20,
+    limit: Limit = 2000,
+) -> RootCause:
+    """What failed, is late, was dropped or changed upstream of a dataset or job, nearest first."""
+    moment, kinds = moment_of(as_of, since), (NodeKind.DATASET, NodeKind.COLUMN, NodeKind.JOB)
+    async with database.reading() as connection:
+        subject = await resolve(connection, node, kinds)
+        return await root_cause(connection, subject, Bounds(depth, limit), moment)
+
+
+@get("/api/v2/provenance", tags=["Questions"])
+async def get_provenance(
+    database: NamedDependency[Database],
+    node: OneNode,
+    version: FromQuery[UUID | None] = None,
+    as_of: AsOf = None,
+    direction: Way = "both",
+    appends: Annotated[
+        bool, QueryParameter(description="Later versions keep a version's rows until overwritten.")
+    ] = False,
+    depth: Depth = 20,
+    limit: Limit = 500,
+) -> Provenance:
+    """The runs and versions that made a run or a dataset's version, and those that it tainted."""
+    asked = version, time_of("asOf", as_of), direction_of(direction), Bounds(depth, limit)
+    async with database.reading() as connection:
+        subject = await resolve(connection, node, (NodeKind.DATASET, NodeKind.RUN))
+        return await provenance(connection, subject, *asked, appends=appends)
+
+
+@get("/api/v2/schema-history", tags=["Questions"])
+async def get_schema_history(
+    database: NamedDependency[Database], node: OneNode, limit: Limit = 100, offset: Offset = 0
+) -> SchemaHistory:
+    """Each schema that a dataset has had, with what changed, newest first."""
+    async with database.reading() as connection:
+        dataset = await resolve(connection, node, [NodeKind.DATASET])
+        return await schema_history(connection, dataset, limit, offset)
+
+
+routes = [get_root_cause, get_provenance, get_schema_history]

@@ -1,0 +1,60 @@
+"""Parameters that the lineage questions share."""
+
+from datetime import UTC, date, datetime, time
+from typing import Annotated, TypeAlias
+
+from litestar.params import QueryParameter
+
+from gabo.core.answers.nodes import Direction
+from gabo.core.errors import InvalidError
+from gabo.core.events.times import parse_time
+from gabo.queries.lineage.links import Moment
+
+_NAME = "A node id, or a short name such as `lake.mart.orders`."
+_DIRECTIONS = {
+    **{direction.value: direction for direction in Direction},
+    "input": Direction.UPSTREAM,
+    "output": Direction.DOWNSTREAM,
+}
+
+OneNode: TypeAlias = Annotated[str, QueryParameter(description=_NAME)]
+Nodes: TypeAlias = Annotated[
+    list[str], QueryParameter(min_items=1, max_items=100, description=f"{_NAME} May repeat.")
+]
+Way: TypeAlias = Annotated[
+    str, QueryParameter(description="`upstream` (`INPUT`), `downstream` (`OUTPUT`) or `both`.")
+]
+Depth: TypeAlias = Annotated[int, QueryParameter(ge=0, le=1000, description="Jobs to cross.")]
+Limit: TypeAlias = Annotated[int, QueryParameter(ge=1, le=20_000)]
+Offset: TypeAlias = Annotated[int, QueryParameter(ge=0, le=2**31)]
+AsOf: TypeAlias = Annotated[
+    str | None, QueryParameter(name="asOf", description="Answer as of this time.")
+]
+Since: TypeAlias = Annotated[
+    str | None, QueryParameter(description="Answer from what has run since this time.")
+]
+
+
+def direction_of(text: str) -> Direction:
+    if text.lower() not in _DIRECTIONS:
+        raise InvalidError("query param direction: expected upstream, downstream or both")
+    return _DIRECTIONS[text.lower()]
+
+
+def time_of(parameter: str, text: str | None) -> datetime | None:
+    """An ISO 8601 time, or a date for its first instant in UTC."""
+    if not text:
+        return None
+    try:
+        text = datetime.combine(date.fromisoformat(text), time(), UTC).isoformat()
+    except ValueError:
+        # The + of an offset arrives as a space unless the caller encoded it.
+        text = text[:11] + text[11:].replace(" ", "+")
+    try:
+        return parse_time(text)
+    except ValueError as error:
+        raise InvalidError(f"query param {parameter}: {error}") from None
+
+
+def moment_of(as_of: str | None, since: str | None) -> Moment:
+    return Moment(time_of("asOf", as_of), time_of("since", since))

@@ -1,0 +1,34 @@
+-- name: lines
+SELECT line.mapping_id, node_at(source.cuts, source.cut_nodes, source.node_id, wanted.at),
+       line.source_field, line.target_field, line.type, line.subtype, line.description,
+       line.masking, line.legacy_type, line.legacy_description
+FROM unnest($1::bigint[], $2::timestamptz[]) wanted (mapping_id, at)
+JOIN column_edge line USING (mapping_id)
+JOIN dataset source ON source.id = line.source_id
+WHERE line.source_field IS NOT NULL AND NOT source.hidden
+ORDER BY line.mapping_id, line.position
+
+-- name: citing
+-- The datasets that any mapping, of any time, fills from these.
+SELECT DISTINCT unnest(target.cut_nodes || target.node_id)
+FROM dataset target
+WHERE NOT target.hidden AND target.id IN (
+    SELECT line.target_id
+    FROM dataset source JOIN column_edge line ON line.source_id = source.id
+    WHERE source.node_id = ANY($1::bigint[]))
+
+-- name: jobless
+-- A dataset event's column lineage, as of a view, holds unless many writes have followed it.
+SELECT DISTINCT ON (wanted.id) wanted.id, recent.mapping_id, recent.at, run.origin
+FROM unnest($1::bigint[]) wanted (id),
+     LATERAL (SELECT * FROM run_dataset WHERE node_id = wanted.id AND role = 'output' AND at <= $2
+              ORDER BY at DESC LIMIT 20) recent
+JOIN run ON run.key = recent.run_key
+WHERE recent.status = 'described' AND recent.mapping_id IS NOT NULL AND run.job_id IS NULL
+ORDER BY wanted.id, recent.at DESC, recent.mapping_id
+
+-- name: run_tables
+SELECT used.run_key, used.role, used.node_id, dataset.name, used.schema_id
+FROM run_dataset used JOIN dataset ON dataset.id = used.dataset_id
+WHERE used.run_key = ANY($1::bigint[]) AND NOT dataset.hidden
+ORDER BY used.role, dataset.name COLLATE "C", used.dataset_id

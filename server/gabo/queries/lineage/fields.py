@@ -1,0 +1,111 @@
+"""Column lineage as Marquez answers it: only what producers reported, with dataset versions."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from gabo.core.answers.nodes import Direction, Node, NodeKind
+from gabo.core.errors import NotFoundError
+from gabo.core.identity.lives import NEVER
+from gabo.core.projection.run import Role
+from gabo.queries.catalog.runs import JOB_VERSION
+from gabo.queries.catalog.uses import initial_version, uses_of
+from gabo.queries.lineage.column_links import ColumnLink, ColumnLinks, spellings
+from gabo.queries.lineage.column_walk import columns_of
+from gabo.queries.lineage.links import Links, Moment
+from gabo.queries.lineage.names import column_names
+from gabo.queries.lineage.nodes import describe
+from gabo.queries.lineage.vertex import Vertex
+from gabo.store.database import Connection
+from gabo.store.named_sql import beside
+
+_SQL = beside(__file__)
+
+
+@dataclass(frozen=True, slots=True)
+class FieldEdge:
+    source: Node
+    source_version: UUID
+    target: Node
+    target_version: UUID
+    type: str | None
+    description: str | None
+
+
+async def field_edges(
+    connection: Connection, root: Vertex, version: UUID | None, depth: int, downstream: bool
+) -> list[FieldEdge]:
+    """Each pair of columns once. With a version, as it was when that was written."""
+    moment = Moment(await _written_at(connection, root, version) if version else None)
+    lineage = ColumnLinks(Links(connection, moment, reads=False), parse_sql=False)
+    columns = set(await columns_of(lineage, [root], Direction.UPSTREAM))
+    if not columns and root.kind is NodeKind.DATASET:
+        columns = {Vertex.field(root.id, name) for name in await column_names(connection, root.id)}
+        if not columns:
+            raise NotFoundError("Could not find node")
+    elif downstream and root.kind is NodeKind.DATASET:
+        columns.update(await columns_of(lineage, [root], Direction.DOWNSTREAM))
+    edges = await _walk(lineage, columns, max(depth, 1), downstream)
+
+    ends = [vertex for edge in edges for vertex in (edge.source, edge.target)]
+    nodes = await describe(connection, ends, moment.as_of, spellings=spellings(edges))
+    uses = await uses_of(connection, list({edge.run for edge in edges if edge.run}))
+    tables = list({vertex.id for vertex in ends})
+    rows = await connection.fetch(_SQL["versions_at"], tables, [moment.until] * len(tables))
+    current = {node: id_ or initial_version(node) for node, id_ in rows}
+
+    def version_of(edge: ColumnLink, role: Role, node: int) -> UUID:
+        use = uses[edge.run or 0, role].get(node)
+        return use.version if use else current[node]
+
+    return [
+        FieldEdge(
+            nodes[edge.source],
+            version_of(edge, Role.INPUT, edge.source.id),
+            nodes[edge.target],
+            version_of(edge, Role.OUTPUT, edge.target.id),
+            *edge.legacy,
+        )
+        for edge in edges
+    ]
+
+
+async def _written_at(connection: Connection, root: Vertex, version: UUID) -> datetime:
+    at: datetime | None
+    if root.kind is NodeKind.JOB:
+        job, number = JOB_VERSION.unpack(version.bytes)
+        at = await connection.fetchval(_SQL["job_version"], job, number) if job == root.id else None
+    elif version == initial_version(root.id):
+        return NEVER
+    else:
+        at = await connection.fetchval(_SQL["version"], version, root.id)
+    if at is None:
+        raise NotFoundError("Could not find node")
+    return at
+
+
+async def _walk(
+    lineage: ColumnLinks, columns: set[Vertex], depth: int, downstream: bool
+) -> list[ColumnLink]:
+    """Upstream from each source reached, and with `downstream` onward from each target."""
+    taken: dict[tuple[Vertex, Vertex], ColumnLink] = {}
+    sources, targets = columns, set(columns) if downstream else set()
+    for _ in range(depth):
+        found = [
+            e for e in (await lineage.into({v.id for v in sources})).edges if e.target in sources
+        ]
+        found += [
+            e for e in (await lineage.out_of({v.id for v in targets})).edges if e.source in targets
+        ]
+        fresh = {
+            (edge.source, edge.target): edge
+            for edge in sorted(found, key=lambda edge: edge.last_seen)
+            if edge.target_name and edge.source != edge.target
+            if (edge.source, edge.target) not in taken
+        }
+        if not fresh:
+            break
+        taken |= fresh
+        sources = {source for source, _ in fresh}
+        targets = {target for _, target in fresh} if downstream else set()
+    return list(taken.values())

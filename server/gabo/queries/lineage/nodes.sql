@@ -1,0 +1,24 @@
+-- name: datasets
+SELECT node.id, node.namespace, node.name, node.dropped_at <= $2, node.temporary,
+       (SELECT at FROM dataset_version
+        WHERE node_id = node.id AND at <= $2 AND status = 'committed' ORDER BY at DESC LIMIT 1),
+       ARRAY(SELECT 'dataset:' || namespace || ':' || name FROM dataset
+             WHERE node_id = node.id AND id <> node.id AND presence > 1
+             ORDER BY presence DESC, updated_at DESC, id LIMIT 20),
+       ARRAY(SELECT facts FROM dataset WHERE node_id = node.id AND updated_at IS NOT NULL
+             ORDER BY updated_at DESC, id LIMIT 20)
+FROM dataset node
+WHERE node.id = ANY($1::bigint[])
+
+-- name: jobs
+WITH RECURSIVE wanted (id) AS (
+    SELECT unnest($1::bigint[])
+    UNION
+    SELECT job.parent_id FROM wanted JOIN job USING (id) WHERE job.parent_id IS NOT NULL
+)
+SELECT id, namespace, name, full_name, kind, integration, job_type, parent_id, facts,
+       CASE WHEN $2::timestamptz IS NULL THEN latest_run ELSE (
+           SELECT key FROM run WHERE job_id = job.id AND at <= $2 AND NOT static
+           ORDER BY at DESC, run.id DESC, claim_id DESC LIMIT 1) END AS latest_run,
+       (SELECT origin FROM run WHERE key = coalesce(current_run, pending_run, latest_run)) AS origin
+FROM wanted JOIN job USING (id)

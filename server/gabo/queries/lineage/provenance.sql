@@ -1,0 +1,50 @@
+-- name: current
+SELECT version_id FROM dataset_version
+WHERE node_id = $1 AND at <= $2 AND status <> 'pending'
+ORDER BY at DESC, version_id DESC
+LIMIT 1
+
+-- name: writes
+SELECT written.version_id, written.node_id, written.at, CASE WHEN NOT run.static THEN run.key END
+FROM run_dataset written JOIN run ON run.key = written.run_key
+WHERE written.version_id = ANY($1::uuid[])
+
+-- name: readers
+-- The runs that may have read each version: those that began before it was replaced.
+SELECT reader.run_key
+FROM unnest($1::bigint[], $2::uuid[]) wanted (node_id, version_id)
+LEFT JOIN run_dataset written ON written.version_id = wanted.version_id,
+LATERAL (
+    SELECT read.run_key, read.at FROM run_dataset read JOIN run ON run.key = read.run_key
+    WHERE read.node_id = wanted.node_id AND read.role = 'input' AND NOT run.static
+      AND read.at >= CASE
+          WHEN written.at IS NULL THEN '-infinity'
+          WHEN EXISTS (SELECT FROM dataset_version
+                       WHERE node_id = wanted.node_id AND at < written.at) THEN written.at
+          ELSE written.first_seen END
+      AND read.at <= coalesce((
+          SELECT at FROM dataset_version
+          WHERE node_id = wanted.node_id AND at > coalesce(written.at, '-infinity')
+            AND status <> 'pending'
+          ORDER BY at LIMIT 1), 'infinity')
+    ORDER BY read.at LIMIT $3
+) reader
+WHERE written.status IS DISTINCT FROM 'failed'
+ORDER BY reader.at
+LIMIT $3
+
+-- name: added_to
+-- The later versions of each, up to the first that replaced the table's rows.
+SELECT DISTINCT later.version_id, written.node_id
+FROM run_dataset written,
+LATERAL (
+    SELECT version_id FROM dataset_version
+    WHERE node_id = written.node_id AND at > written.at AND status <> 'pending'
+      AND at < coalesce((
+          SELECT at FROM dataset_version
+          WHERE node_id = written.node_id AND at > written.at AND status <> 'pending'
+            AND lifecycle IN ('CREATE', 'OVERWRITE', 'TRUNCATE', 'DROP')
+          ORDER BY at LIMIT 1), 'infinity')
+    ORDER BY at LIMIT $2
+) later
+WHERE written.version_id = ANY($1::uuid[]) AND written.status <> 'failed'

@@ -1,0 +1,44 @@
+"""Runs in brief."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+from gabo.core.answers.nodes import RunBrief, job_id
+from gabo.core.names import Name
+from gabo.core.projection.run import Note, RunFacts, State
+from gabo.queries.lineage.links import END_OF_TIME
+from gabo.store.database import Connection
+from gabo.store.named_sql import beside
+from gabo.store.packing import unpack_facts
+
+_SQL = beside(__file__)
+
+
+class JobRun(NamedTuple):
+    job: Name
+    facts: RunFacts
+
+    def brief(self, until: datetime = END_OF_TIME) -> RunBrief:
+        """As it stood at `until`."""
+        run = self.facts
+        ends_later = run.ended_at is not None and run.ended_at > until
+        return RunBrief(
+            id=run.id,
+            job=job_id(*self.job),
+            state=State.RUNNING if ends_later else run.state,
+            started_at=run.at,
+            ended_at=None if ends_later else run.ended_at,
+            query_id=run.note(Note.QUERY_ID),
+            user=run.note(Note.USER),
+            error=None if ends_later else run.note(Note.ERROR),
+        )
+
+
+async def job_runs(connection: Connection, keys: Iterable[int | None]) -> dict[int, JobRun]:
+    wanted = list({key for key in keys if key is not None})
+    rows = await connection.fetch(_SQL["by_key"], wanted) if wanted else []
+    return {
+        key: JobRun(Name(namespace, name), unpack_facts(packed, RunFacts))
+        for key, namespace, name, packed in rows
+    }

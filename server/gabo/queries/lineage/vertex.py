@@ -1,0 +1,37 @@
+"""What walks pass through, before it is given a name."""
+
+from collections.abc import Mapping
+from typing import NamedTuple, Self, TypeVar
+
+from gabo.core.answers.nodes import NodeKind
+
+T = TypeVar("T")
+
+
+class Vertex(NamedTuple):
+    kind: NodeKind
+    id: int
+    """A dataset's node id (also for its columns), a job's id or a run's key."""
+    column: str = ""
+    """In lower case: engines differ in the case of a name, so another case is the same column."""
+
+    @classmethod
+    def dataset(cls, node_id: int) -> Self:
+        return cls(NodeKind.DATASET, node_id)
+
+    @classmethod
+    def job(cls, job_id: int) -> Self:
+        return cls(NodeKind.JOB, job_id)
+
+    @classmethod
+    def field(cls, node_id: int, column: str | None) -> Self:
+        """A column, or with None the whole dataset."""
+        return cls(NodeKind.COLUMN, node_id, column.lower()) if column else cls.dataset(node_id)
+
+
+def trace_back(last: T, came_from: Mapping[T, T]) -> list[T]:
+    """The way from `last` back to where a walk began."""
+    way = [last]
+    while way[-1] in came_from:
+        way.append(came_from[way[-1]])
+    return way
