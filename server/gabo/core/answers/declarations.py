@@ -11,7 +11,6 @@ class DeclarationFile(Answer, kw_only=True, forbid_unknown_fields=True):
     """The YAML."""
     source: str = "lineage.yaml"
     """What errors call the file."""
-    dry_run: bool = False
 
 
 class DeclarationChange(Answer, kw_only=True):

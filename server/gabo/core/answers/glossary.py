@@ -49,7 +49,7 @@ class BreakKind(StrEnum):
 
 class TraceBreak(Answer, kw_only=True):
     kind: BreakKind
-    column: str | None
+    column: str
     job: str | None
     message: str
     path: list[str]

@@ -1,9 +1,11 @@
 """Where tags are, and how they got there."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from gabo.core.answers.nodes import Answer
+
+How: TypeAlias = Literal["stated", "facet", "inherited", "possible"]
 
 
 class TagHolder(Answer, kw_only=True):
@@ -13,7 +15,8 @@ class TagHolder(Answer, kw_only=True):
     namespace: str
     name: str
     column: str | None
-    how: Literal["stated", "facet", "inherited", "possible"]
+    dropped: bool
+    how: How
     """`possible` marks a dataset that the tag may reach where column lineage is missing."""
     path: list[str]
     """A shortest way from a tagged column to this node: columns or datasets, with jobs between."""

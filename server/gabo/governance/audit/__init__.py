@@ -1,0 +1,1 @@
+"""The audit trail: every change by a person or a token."""

@@ -1,0 +1,1 @@
+"""Declarations as code: `lineage.yaml`, and what applying it does."""

@@ -1,0 +1,42 @@
+"""When what was declared has to be looked at again."""
+
+from collections import defaultdict
+from datetime import date
+
+from gabo.core.answers.declarations import Review
+from gabo.governance import stated
+from gabo.governance.declarations.applied import applied_files
+from gabo.governance.vocabulary import REVIEW
+from gabo.store.database import Connection
+
+_SUBJECTS = ("dataset", "job")
+
+
+def review_date(found: stated.Stated) -> date | None:
+    try:
+        return date.fromisoformat(found.value)
+    except (TypeError, ValueError):
+        return None
+
+
+async def list_reviews(connection: Connection, today: date) -> list[Review]:
+    """Soonest first."""
+    dated = await stated.on_topic(connection, _SUBJECTS, REVIEW)
+    files = await applied_files(connection)
+    owners: defaultdict[str, list[str]] = defaultdict(list)
+    for subject in _SUBJECTS:
+        names = (found.address.target for found in dated)
+        for owner in await stated.about(connection, subject, names, "owner"):
+            owners[owner.address.subject_id] += owner.address.key[:1]
+    reviews = [
+        Review(
+            node=found.address.subject_id,
+            owners=owners[found.address.subject_id],
+            files=[name for name, file in files.items() if found.address in file.values],
+            review_by=day,
+            overdue=day < today,
+        )
+        for found in dated
+        if (day := review_date(found))
+    ]
+    return sorted(reviews, key=lambda review: (review.review_by, review.node))

@@ -1,0 +1,1 @@
+"""Business terms, critical data elements, and their coverage."""

@@ -1,0 +1,125 @@
+"""Where each column's values come from: other columns, a source, or nowhere that is known."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from gabo.core.answers.glossary import BreakKind
+from gabo.core.projection.run import Role
+from gabo.governance import stated
+from gabo.governance.gaps import stands_in
+from gabo.governance.vocabulary import ALWAYS, SOURCE, UNLESS_WRITTEN
+from gabo.queries.lineage.column_links import ColumnLink, ColumnLinks
+from gabo.queries.lineage.links import Link, Links, Moment
+from gabo.queries.lineage.vertex import Vertex
+from gabo.queries.schemas import current_columns
+from gabo.store.database import Connection
+
+_MOST_COLUMNS = 50_000
+
+
+class Break(NamedTuple):
+    kind: BreakKind
+    job: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    edges: tuple[ColumnLink, ...] = ()
+    breaks: tuple[Break, ...] = ()
+    is_source: bool = False
+
+
+@dataclass(slots=True)
+class Table:
+    """What is known of how one dataset is filled."""
+
+    columns: set[str] = field(default_factory=set)
+    sources: dict[Vertex, object] = field(default_factory=dict)
+    """The `source` statements about it and its columns."""
+    writes: dict[int, Link] = field(default_factory=dict)
+    """By job."""
+    edges: defaultdict[Vertex, list[ColumnLink]] = field(default_factory=lambda: defaultdict(list))
+    """By target."""
+    unexplained: dict[int, set[int]] = field(default_factory=dict)
+    """Writers without column lineage, each with the datasets that it reads."""
+
+
+class Origins:
+    """The columns upstream of some others, read a level at a time. It lives for one question."""
+
+    def __init__(self, connection: Connection, moment: Moment) -> None:
+        self._connection = connection
+        self._lineage = ColumnLinks(Links(connection, moment, reads=False))
+        self._origins: dict[Vertex, Origin] = {}
+        self.tables: dict[int, Table] = {}
+
+    def of(self, column: Vertex) -> Origin:
+        return self._origins.get(column, Origin(breaks=(Break(BreakKind.LIMIT),)))
+
+    async def load(self, columns: Iterable[Vertex]) -> None:
+        frontier = set(columns)
+        while frontier and len(self._origins) < _MOST_COLUMNS:
+            await self._load_tables({column.id for column in frontier} - self.tables.keys())
+            found = {column: _origin(column, self.tables[column.id]) for column in frontier}
+            self._origins |= found
+            frontier = {e.source for o in found.values() for e in o.edges} - self._origins.keys()
+
+    async def _load_tables(self, nodes: set[int]) -> None:
+        if not nodes:
+            return
+        links, tables = self._lineage.links, self.tables
+        schemas = await current_columns(self._connection, nodes, links.moment.as_of)
+        sources = await stated.about_nodes(self._connection, nodes, SOURCE)
+        for node in nodes:
+            said = {Vertex.field(node, "".join(s.address.key)): s.value for s in sources[node]}
+            tables[node] = Table({column.name.lower() for column in schemas[node]}, said)
+        found = await self._lineage.into(nodes)
+        for edge in found.edges:
+            tables[edge.target.id].edges[edge.target].append(edge)
+        for gap in found.gaps:
+            if gap.source != gap.target:
+                tables[gap.target].unexplained.setdefault(gap.job, set()).add(gap.source)
+        jobs = {link.job for link in await links.at_nodes(nodes, Role.OUTPUT)}
+        reading = {link.job for link in await links.of_jobs(jobs, Role.INPUT)}
+        reading.update(edge.job for edge in found.edges if edge.job)
+        for write in await links.of_jobs(jobs, Role.OUTPUT):
+            if write.node in nodes:
+                tables[write.node].writes.setdefault(write.job, write)
+                if write.job not in reading:
+                    tables[write.node].unexplained.setdefault(write.job, set())
+
+
+def _origin(column: Vertex, table: Table) -> Origin:
+    edges = _deciding(column, table)
+    said = table.sources.get(column), table.sources.get(Vertex.dataset(column.id))
+    if table.columns and column.column not in table.columns and not edges:
+        return Origin(breaks=(Break(BreakKind.UNKNOWN_COLUMN),))
+    if ALWAYS in said or (UNLESS_WRITTEN in said and not table.writes and not edges):
+        return Origin(is_source=True)
+    described = {edge.source.id for edge in edges if stands_in(edge)}
+    breaks = [
+        Break(BreakKind.NO_COLUMN_LINEAGE, job)
+        for job, inputs in sorted(table.unexplained.items())
+        if all(edge.job != job for edge in edges)
+        and not (described & inputs if inputs else described)
+    ]
+    if not edges and not breaks:
+        breaks = [Break(BreakKind.NOT_MAPPED, job) for job in sorted(table.writes)]
+    return Origin(edges, tuple(breaks if edges or breaks else [Break(BreakKind.NO_ORIGIN)]))
+
+
+def _deciding(column: Vertex, table: Table) -> tuple[ColumnLink, ...]:
+    """For each job the edges that carry values; failing those, a condition's or a count's."""
+    own = [edge for edge in table.edges[column] if edge.source != column]
+    grouping = [
+        replace(edge, target=column)
+        for edge in table.edges[Vertex.dataset(column.id)]
+        if any(step.subtype == "GROUP_BY" for step in edge.steps) and column.column in table.columns
+    ]
+    chosen: list[ColumnLink] = []
+    for edges in ([edge for edge in own if edge.direct], own, grouping):
+        covered = {edge.job for edge in chosen}
+        chosen += [edge for edge in edges if edge.job not in covered]
+    return tuple(sorted(chosen, key=lambda edge: (edge.source, edge.job or 0)))

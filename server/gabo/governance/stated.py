@@ -1,0 +1,93 @@
+"""Reading what people currently state."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
+
+import msgspec
+from asyncpg import Record
+
+from gabo.core.answers.nodes import dataset_id, job_id
+from gabo.core.errors import InvalidError
+from gabo.core.events.statement import Statement
+from gabo.core.names import Name, hash_id
+from gabo.store.database import Connection
+from gabo.store.named_sql import beside
+
+_SQL = beside(__file__)
+
+
+class Address(NamedTuple):
+    """Where one stated value is kept."""
+
+    subject: str
+    namespace: str
+    name: str
+    topic: str
+    key: tuple[str, ...] = ()
+
+    @property
+    def target(self) -> Name:
+        return Name(self.namespace, self.name)
+
+    @property
+    def subject_id(self) -> str:
+        """As answers show it."""
+        if self.subject in ("dataset", "job"):
+            return (job_id if self.subject == "job" else dataset_id)(*self.target)
+        return ":".join(filter(None, (self.subject, *self.target)))
+
+    def state(self, value: Any, author: str, at: datetime) -> Statement:
+        """The statement that sets it, or with None retracts it."""
+        return Statement(**self._asdict(), value=value, author=author, at=at)
+
+
+@dataclass(frozen=True, slots=True)
+class Stated:
+    address: Address
+    value: Any
+    """Of any shape: the batch route takes statements as they come."""
+    at: datetime
+    author: str
+
+
+def required_text(text: str, what: str) -> str:
+    if not text.strip():
+        raise InvalidError(f"{what} cannot be empty")
+    if "\0" in text:
+        raise InvalidError(f"{what} cannot hold a NUL character")
+    return text.strip()
+
+
+async def at_addresses(connection: Connection, wanted: Iterable[Address]) -> dict[Address, Stated]:
+    keys = [(a.target.id, a.subject, a.topic, hash_id(*a.key)) for a in wanted]
+    rows = await connection.fetch(_SQL["at"], *zip(*keys, strict=True)) if keys else []
+    return {stated.address: stated for stated in map(_stated, rows)}
+
+
+async def on_topic(connection: Connection, subjects: Collection[str], topic: str) -> list[Stated]:
+    return [_stated(row) for row in await connection.fetch(_SQL["topic"], list(subjects), topic)]
+
+
+async def about(
+    connection: Connection, subject: str, names: Iterable[Name], topic: str
+) -> list[Stated]:
+    rows = await connection.fetch(_SQL["about"], [name.id for name in names], subject, topic)
+    return [_stated(row) for row in rows]
+
+
+async def about_nodes(
+    connection: Connection, node_ids: Iterable[int], topic: str
+) -> defaultdict[int, list[Stated]]:
+    """What was stated under any name of each dataset."""
+    found = defaultdict(list)
+    for row in await connection.fetch(_SQL["about_nodes"], list(node_ids), topic):
+        found[row["node_id"]].append(_stated(row))
+    return found
+
+
+def _stated(row: Record) -> Stated:
+    address = Address(row["subject"], row["namespace"], row["name"], row["topic"], (*row["key"],))
+    return Stated(address, msgspec.json.decode(row["value"]), row["at"], row["author"])

@@ -1,0 +1,1 @@
+"""Tags travel along column lineage. Nothing is stored: each answer walks today's edges."""

@@ -1,0 +1,54 @@
+"""Saved impact analyses."""
+
+from typing import Annotated
+
+from litestar import get, post
+from litestar.di import NamedDependency
+from litestar.params import FromPath, QueryParameter
+
+from gabo.core.answers.analyses import Analyses, Analysis, AnalysisRequest, SignOffRequest
+from gabo.editing.editor import Editor
+from gabo.governance.evidence import analyses
+from gabo.http.edits import editing
+from gabo.http.v2.questions import Offset
+from gabo.queries.catalog.paging import Window
+from gabo.store.database import Database
+
+_GROUP = "Evidence"
+
+
+@post("/api/v2/analyses", **editing(_GROUP, status=201))
+async def save_analysis(editor: NamedDependency[Editor], data: AnalysisRequest) -> Analysis:
+    """Work out the impact of a change, and keep it. It cannot be changed or removed."""
+    return await analyses.save_analysis(editor, data)
+
+
+@get("/api/v2/analyses", tags=[_GROUP])
+async def list_analyses(
+    database: NamedDependency[Database],
+    node: Annotated[str | None, QueryParameter(description="Only changes to this node.")] = None,
+    limit: Annotated[int, QueryParameter(ge=1, le=1000)] = 100,
+    offset: Offset = 0,
+) -> Analyses:
+    """The saved analyses, newest first."""
+    async with database.reading() as connection:
+        ids = None if node is None else await analyses.ids_of(connection, node)
+        return await analyses.list_analyses(connection, Window(limit, offset), ids)
+
+
+@get("/api/v2/analyses/{analysis:str}", tags=[_GROUP])
+async def get_analysis(database: NamedDependency[Database], analysis: FromPath[str]) -> Analysis:
+    """One analysis, as it was saved."""
+    async with database.reading() as connection:
+        return await analyses.get_analysis(connection, analysis)
+
+
+@post("/api/v2/analyses/{analysis:str}/sign-offs", **editing(_GROUP))
+async def sign_off_analysis(
+    editor: NamedDependency[Editor], analysis: FromPath[str], data: SignOffRequest
+) -> Analysis:
+    """Approve or reject an analysis, as the caller. Each caller decides once."""
+    return await analyses.sign_off(editor, analysis, data)
+
+
+routes = [save_analysis, list_analyses, get_analysis, sign_off_analysis]
