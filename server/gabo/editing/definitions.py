@@ -1,0 +1,74 @@
+"""What Marquez's PUT and POST bodies say. Unknown keys are ignored, as Marquez ignores them."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic.alias_generators import to_camel
+
+from gabo.core.events.event import Time
+from gabo.core.names import Name
+
+Word = Annotated[str, Field(pattern=r"\S")]
+
+
+class Definition(BaseModel):
+    model_config = ConfigDict(frozen=True, alias_generator=to_camel)
+
+
+class NamespaceDefinition(Definition):
+    owner_name: Word
+    description: str | None = None
+
+
+class SourceDefinition(Definition):
+    type: Word
+    connection_url: str
+    description: str | None = None
+
+
+class TagDefinition(Definition):
+    description: str | None = None
+
+
+class ColumnDefinition(Definition):
+    name: Word
+    type: str | None = None
+    description: str | None = None
+    tags: list[Word] | None = None
+
+
+class DatasetDefinition(Definition):
+    type: Literal["DB_TABLE", "STREAM"]
+    physical_name: Word
+    source_name: Word
+    schema_location: str | None = None
+    fields: list[ColumnDefinition] | None = None
+    tags: list[Word] | None = None
+    description: str | None = None
+    run_id: Word | None = None
+
+
+class DatasetId(Definition):
+    namespace: Word
+    name: Word
+
+    @property
+    def full(self) -> Name:
+        return Name(self.namespace, self.name)
+
+
+class JobDefinition(Definition):
+    type: Literal["BATCH", "STREAM", "SERVICE"]
+    inputs: list[DatasetId]
+    outputs: list[DatasetId]
+    location: str | None = None
+    description: str | None = None
+    run_id: Word | None = None
+    tags: list[Word] | None = None
+
+
+class RunDefinition(Definition):
+    id: Word | None = None
+    nominal_start_time: Time | None = None
+    nominal_end_time: Time | None = None
+    args: dict[str, str | int | float | bool | None] | None = None

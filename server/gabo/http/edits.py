@@ -1,0 +1,57 @@
+"""What the routes that edit share: an `editor` to ask for, and checked JSON bodies."""
+
+from typing import Any, TypeVar
+
+from litestar import Request
+from litestar.di import Provide
+from pydantic import BaseModel, ValidationError
+
+from gabo.core.access import Caller
+from gabo.core.errors import InvalidError
+from gabo.core.events import json
+from gabo.core.events.event import problems_of
+from gabo.editing.editor import Editor
+from gabo.http.services import Services
+
+M = TypeVar("M", bound=BaseModel)
+
+EditRequest = Request[Caller, Any, Any]
+
+_NESTING = 32
+
+
+async def _editor(request: EditRequest) -> Editor:
+    services: Services = request.app.state.services
+    return Editor(services.database, services.ingest, request.user)
+
+
+def editing(tag: str, body: type[BaseModel] | None = None, status: int = 200) -> dict[str, Any]:
+    """The options of a route that edits."""
+    opt = {}
+    if body:
+        schema = body.model_json_schema()
+        opt["body"] = _inlined(schema, schema.pop("$defs", {}))
+    dependencies = {"editor": Provide(_editor)}
+    return {"tags": [tag], "status_code": status, "opt": opt, "dependencies": dependencies}
+
+
+async def read_body(request: EditRequest, model: type[M]) -> M:
+    services: Services = request.app.state.services
+    async with services.bodies.read(request) as body:
+        document = json.without_nul(json.decode(body, _NESTING), body)
+    if not isinstance(document, dict):
+        raise InvalidError("the body must be a JSON object")
+    try:
+        return model.model_validate(document)
+    except ValidationError as error:
+        raise InvalidError("; ".join(problems_of(error))) from None
+
+
+def _inlined(schema: Any, definitions: dict[str, Any]) -> Any:
+    if isinstance(schema, list):
+        return [_inlined(part, definitions) for part in schema]
+    if not isinstance(schema, dict):
+        return schema
+    if "$ref" in schema:
+        return _inlined(definitions[schema["$ref"].rpartition("/")[2]], definitions)
+    return {key: _inlined(part, definitions) for key, part in schema.items()}

@@ -1,0 +1,102 @@
+"""Writing datasets and their tags."""
+
+from litestar import delete, post, put
+from litestar.di import NamedDependency
+from litestar.params import FromPath
+
+from gabo.core.names import Name
+from gabo.editing import annotations, datasets
+from gabo.editing.annotations import Target
+from gabo.editing.definitions import DatasetDefinition
+from gabo.editing.editor import Editor
+from gabo.http.edits import EditRequest, editing, read_body
+from gabo.http.v1.datasets import DATASET, dataset_answer
+from gabo.http.v1.shapes.datasets import Dataset
+
+_TAG = DATASET + "/tags/{tag:str}"
+_FIELD_TAG = DATASET + "/fields/{field:str}/tags/{tag:str}"
+
+
+@put(DATASET, **editing("Datasets", DatasetDefinition))
+async def put_dataset(
+    request: EditRequest,
+    editor: NamedDependency[Editor],
+    namespace: FromPath[str],
+    dataset: FromPath[str],
+) -> Dataset:
+    """Create or change a dataset. With `runId`, that run wrote it."""
+    name = Name(namespace, dataset)
+    await datasets.define_dataset(editor, name, await read_body(request, DatasetDefinition))
+    return await _answer(editor, name)
+
+
+@delete(DATASET, **editing("Datasets"))
+async def delete_dataset(
+    editor: NamedDependency[Editor], namespace: FromPath[str], dataset: FromPath[str]
+) -> Dataset:
+    """Hide a dataset under all its names, until an event names it again."""
+    answer = await _answer(editor, Name(namespace, dataset))
+    await datasets.hide_dataset(editor, Name(namespace, dataset))
+    return answer
+
+
+@post(_TAG, **editing("Datasets"))
+async def tag_dataset(
+    editor: NamedDependency[Editor],
+    namespace: FromPath[str],
+    dataset: FromPath[str],
+    tag: FromPath[str],
+) -> Dataset:
+    """Tag a dataset."""
+    target = Target("dataset", Name(namespace, dataset))
+    await annotations.add_tag(editor, target, tag)
+    return await _answer(editor, target.name)
+
+
+@delete(_TAG, **editing("Datasets"))
+async def untag_dataset(
+    editor: NamedDependency[Editor],
+    namespace: FromPath[str],
+    dataset: FromPath[str],
+    tag: FromPath[str],
+) -> Dataset:
+    """Remove a tag from a dataset, whichever of its names it was set under."""
+    target = Target("dataset", Name(namespace, dataset))
+    await annotations.remove_tags(editor, target, tag)
+    return await _answer(editor, target.name)
+
+
+@post(_FIELD_TAG, **editing("Datasets"))
+async def tag_field(
+    editor: NamedDependency[Editor],
+    namespace: FromPath[str],
+    dataset: FromPath[str],
+    field: FromPath[str],
+    tag: FromPath[str],
+) -> Dataset:
+    """Tag a column. The tag is put in upper case, as in Marquez."""
+    target = Target("dataset", Name(namespace, dataset), field)
+    await annotations.add_tag(editor, target, tag.upper())
+    return await _answer(editor, target.name)
+
+
+@delete(_FIELD_TAG, **editing("Datasets"))
+async def untag_field(
+    editor: NamedDependency[Editor],
+    namespace: FromPath[str],
+    dataset: FromPath[str],
+    field: FromPath[str],
+    tag: FromPath[str],
+) -> Dataset:
+    """Remove a tag from a column, as it is spelled and in upper case."""
+    target = Target("dataset", Name(namespace, dataset), field)
+    await annotations.remove_tags(editor, target, tag, tag.upper())
+    return await _answer(editor, target.name)
+
+
+async def _answer(editor: Editor, name: Name) -> Dataset:
+    async with editor.database.reading() as connection:
+        return await dataset_answer(connection, name)
+
+
+routes = [put_dataset, delete_dataset, tag_dataset, untag_dataset, tag_field, untag_field]

@@ -1,0 +1,70 @@
+"""Writing jobs and their tags."""
+
+from litestar import delete, post, put
+from litestar.di import NamedDependency
+from litestar.params import FromPath
+
+from gabo.core.names import Name
+from gabo.editing import annotations, jobs
+from gabo.editing.annotations import Target
+from gabo.editing.definitions import JobDefinition
+from gabo.editing.editor import Editor
+from gabo.http.edits import EditRequest, editing, read_body
+from gabo.http.v1.jobs import JOB, job_answer
+from gabo.http.v1.shapes.jobs import Job
+
+_TAG = JOB + "/tags/{tag:str}"
+
+
+@put(JOB, **editing("Jobs", JobDefinition))
+async def put_job(
+    request: EditRequest,
+    editor: NamedDependency[Editor],
+    namespace: FromPath[str],
+    job: FromPath[str],
+) -> Job:
+    """Create or replace a job. Its inputs and outputs must exist."""
+    await jobs.define_job(editor, Name(namespace, job), await read_body(request, JobDefinition))
+    return await _answer(editor, Name(namespace, job))
+
+
+@delete(JOB, **editing("Jobs"))
+async def delete_job(
+    editor: NamedDependency[Editor], namespace: FromPath[str], job: FromPath[str]
+) -> Job:
+    """Hide a job and its children, each until an event names it again."""
+    answer = await _answer(editor, Name(namespace, job))
+    await jobs.hide_job(editor, Name(namespace, job))
+    return answer
+
+
+@post(_TAG, **editing("Jobs"))
+async def tag_job(
+    editor: NamedDependency[Editor],
+    namespace: FromPath[str],
+    job: FromPath[str],
+    tag: FromPath[str],
+) -> Job:
+    """Tag a job."""
+    await annotations.add_tag(editor, Target("job", Name(namespace, job)), tag)
+    return await _answer(editor, Name(namespace, job))
+
+
+@delete(_TAG, **editing("Jobs"))
+async def untag_job(
+    editor: NamedDependency[Editor],
+    namespace: FromPath[str],
+    job: FromPath[str],
+    tag: FromPath[str],
+) -> Job:
+    """Remove a tag from a job."""
+    await annotations.remove_tags(editor, Target("job", Name(namespace, job)), tag)
+    return await _answer(editor, Name(namespace, job))
+
+
+async def _answer(editor: Editor, name: Name) -> Job:
+    async with editor.database.reading() as connection:
+        return await job_answer(connection, name)
+
+
+routes = [put_job, delete_job, tag_job, untag_job]
