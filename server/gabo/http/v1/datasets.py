@@ -10,6 +10,7 @@ from gabo.http.v1.parameters import Count, version_id
 from gabo.http.v1.shapes import datasets as shapes
 from gabo.queries.catalog import dataset_versions, datasets, namespaces
 from gabo.queries.catalog.paging import Window
+from gabo.queries.catalog.plans import reading_by_index
 from gabo.store.database import Connection, Database
 
 DATASET = "/api/v1/namespaces/{namespace:str}/datasets/{dataset:str}"
@@ -29,7 +30,7 @@ async def list_datasets(
     offset: Count = 0,
 ) -> shapes.Datasets:
     """The datasets that have a name in the namespace, by that name."""
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         page = await datasets.list_datasets(connection, namespace, Window(limit, offset))
         if not page.total:
             await namespaces.get_namespace(connection, namespace)
@@ -41,7 +42,7 @@ async def get_dataset(
     database: NamedDependency[Database], namespace: FromPath[str], dataset: FromPath[str]
 ) -> shapes.Dataset:
     """One dataset, by any of its names."""
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         return await dataset_answer(connection, Name(namespace, dataset))
 
 
@@ -54,7 +55,7 @@ async def list_dataset_versions(
     offset: Count = 0,
 ) -> shapes.DatasetVersions:
     """A dataset's versions, newest first."""
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         found = await _summary(connection, Name(namespace, dataset))
         page = await dataset_versions.list_dataset_versions(
             connection, found, Window(limit, offset)
@@ -70,7 +71,7 @@ async def get_dataset_version(
     version: FromPath[str],
 ) -> shapes.DatasetVersion:
     """One version of a dataset."""
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         found = await _summary(connection, Name(namespace, dataset))
         one = await dataset_versions.get_dataset_version(connection, found, version_id(version))
     return shapes.dataset_version(one)

@@ -13,6 +13,7 @@ from gabo.http.v1.parameters import Count, version_id
 from gabo.http.v1.shapes import jobs as shapes
 from gabo.queries.catalog import job_versions, jobs
 from gabo.queries.catalog.paging import Window
+from gabo.queries.catalog.plans import reading_by_index
 from gabo.store.database import Connection, Database
 
 JOB = "/api/v1/namespaces/{namespace:str}/jobs/{job:str}"
@@ -55,7 +56,7 @@ async def get_job(
     database: NamedDependency[Database], namespace: FromPath[str], job: FromPath[str]
 ) -> shapes.Job:
     """One job, by its name with or without its parent's, or by the name of one of its queries."""
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         return await job_answer(connection, Name(namespace, job))
 
 
@@ -68,7 +69,7 @@ async def list_job_versions(
     offset: Count = 0,
 ) -> shapes.JobVersions:
     """A job's versions, newest first."""
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         job_id = await job_id_of(connection, Name(namespace, job))
         found = await job_versions.list_job_versions(connection, job_id, Window(limit, offset))
     return shapes.JobVersions([shapes.job_version(one) for one in found])
@@ -82,7 +83,7 @@ async def get_job_version(
     version: FromPath[str],
 ) -> shapes.JobVersion:
     """One version of a job."""
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         job_id = await job_id_of(connection, Name(namespace, job))
         found = await job_versions.get_job_version(connection, job_id, version_id(version))
     return shapes.job_version(found)
@@ -91,7 +92,7 @@ async def get_job_version(
 async def _list(
     database: Database, namespace: str | None, states: list[State] | None, window: Window
 ) -> shapes.Jobs:
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         page = await jobs.list_jobs(
             connection, window, namespace=namespace, states=states or (), runs=shapes.LATEST_RUNS
         )

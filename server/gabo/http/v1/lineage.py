@@ -16,6 +16,7 @@ from gabo.http.v1.shapes.graph import Graph, graph
 from gabo.queries.catalog.events import list_run_events
 from gabo.queries.catalog.neighbourhood import around_dataset, around_job
 from gabo.queries.catalog.paging import Window
+from gabo.queries.catalog.plans import reading_by_index
 from gabo.queries.lookup import find_dataset, find_job
 from gabo.store.database import Database
 
@@ -42,7 +43,7 @@ async def get_lineage(
         raise NotFoundError(
             f"Node '{node}' not found: expected dataset:NAMESPACE:NAME or job:NAMESPACE:NAME."
         )
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         if kind == "job" and (job := await first_split(connection, rest, find_job)):
             found = await around_job(connection, job[1].id, depth)
         elif kind == "dataset" and (table := await first_split(connection, rest, find_dataset)):
@@ -67,7 +68,7 @@ async def list_events(
     if direction.lower() not in ("asc", "desc"):
         raise InvalidError("query param sortDirection must be one of [DESC, ASC]")
     start, end = _time("after", after), _time("before", before)
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         page = await list_run_events(
             connection,
             Window(limit, offset),

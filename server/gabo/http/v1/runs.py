@@ -14,6 +14,7 @@ from gabo.http.v1.parameters import Count
 from gabo.http.v1.shapes import runs as shapes
 from gabo.queries.catalog import runs
 from gabo.queries.catalog.paging import Window
+from gabo.queries.catalog.plans import reading_by_index
 from gabo.queries.catalog.upstream_runs import upstream_runs
 from gabo.store.database import Connection, Database
 
@@ -35,7 +36,7 @@ async def list_runs(
     offset: Count = 0,
 ) -> shapes.Runs:
     """A job's runs, newest first and without their bulky facets."""
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         job_id = await job_id_of(connection, Name(namespace, job))
         page = await runs.list_runs(connection, job_id, Window(limit, offset))
     return shapes.Runs([shapes.run(one) for one in page.items], page.total)
@@ -44,7 +45,7 @@ async def list_runs(
 @get(RUN, tags=["Runs"])
 async def get_run(database: NamedDependency[Database], run_id: FromPath[str]) -> shapes.Run:
     """One run with all its facets, by its id or by a Trino query id."""
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         return await run_answer(connection, run_id)
 
 
@@ -59,7 +60,7 @@ async def get_run_facets(
         raise InvalidError("query param type must be one of [RUN, JOB, DATASET]")
     # Marquez accepts `dataset` and answers nothing to it.
     read = _FACET_READERS[kind.lower()]
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         run = await run_of(connection, run_id)
         return shapes.RunFacets(run.id, await read(connection, run.key) if read else {})
 
@@ -71,7 +72,7 @@ async def get_upstream_runs(
     depth: Count = 20,
 ) -> shapes.Upstream:
     """A run, the runs that wrote the versions that it read, and so on."""
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         run = await run_of(connection, run_id)
         found = await upstream_runs(connection, run.key, depth)
     return shapes.Upstream([shapes.upstream_step(one) for one in found])

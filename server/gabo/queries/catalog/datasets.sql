@@ -18,12 +18,12 @@ SELECT node AS node_id, latest.*,
            AND EXISTS (SELECT FROM run_dataset WHERE node_id = node AND role = 'input') AS only_read
 FROM unnest($1::bigint[]) node
 LEFT JOIN LATERAL (
-    SELECT version.version_id, version.at, version.lifecycle, version.mapping_id,
-           version.facet_ids, version.static,
-           (SELECT origin FROM run WHERE key = version.run_key) AS origin
-    FROM dataset_version version
-    WHERE version.node_id = node AND version.status <> 'pending'
-    ORDER BY version.at DESC, version.version_id DESC
+    SELECT tied.*, (SELECT origin FROM run WHERE key = tied.run_key) AS origin
+    FROM (SELECT version_id, at, lifecycle, mapping_id, facet_ids, static, run_key
+          FROM dataset_version
+          WHERE node_id = node AND status <> 'pending'
+          ORDER BY at DESC FETCH FIRST ROW WITH TIES) tied
+    ORDER BY version_id DESC
     LIMIT 1) latest ON true
 
 -- name: column_sources

@@ -3,7 +3,10 @@
 WITH matching AS NOT MATERIALIZED (
     SELECT id, updated_at, full_name
     FROM job
-    WHERE NOT hidden AND ($1::bigint IS NULL OR namespace_id = $1)
+    -- A range, so that one plan serves one namespace and all of them.
+    WHERE namespace_id BETWEEN coalesce($1::bigint, -9223372036854775808)
+                           AND coalesce($1::bigint, 9223372036854775807)
+      AND NOT hidden
       AND ($2::text[] IS NULL OR latest_state = ANY($2) OR latest_state IS NULL)
 )
 SELECT ARRAY(SELECT id FROM matching ORDER BY updated_at DESC, full_name, id LIMIT $3 OFFSET $4),

@@ -13,8 +13,11 @@ WHERE run.key = ANY($1::bigint[])
 SELECT job_id, newest.key
 FROM unnest($1::bigint[]) job_id,
      LATERAL (SELECT key, at, id, claim_id
-              FROM run
-              WHERE run.job_id = job_id.job_id AND NOT static
+              FROM (SELECT key, at, id, claim_id
+                    FROM run
+                    WHERE run.job_id = job_id.job_id AND NOT static
+                    ORDER BY at DESC, id DESC
+                    FETCH FIRST ($2::bigint + $3::bigint) ROWS WITH TIES) enough
               ORDER BY at DESC, id DESC, claim_id DESC
               LIMIT $2 OFFSET $3) newest
 ORDER BY newest.at DESC, newest.id DESC, newest.claim_id DESC

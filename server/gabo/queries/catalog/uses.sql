@@ -1,4 +1,6 @@
 -- name: of_runs
+-- Here and in the other history lookups, the inner query orders by time alone, which an index does,
+-- and the outer breaks ties. With both keys at once the planner sorts a node's whole history.
 SELECT used.run_key, used.role, used.node_id, node.namespace, node.name,
        -- Producers put quality reports among a dataset's own facets too.
        CASE WHEN used.checked THEN used.io_facet_ids || ARRAY(
@@ -18,21 +20,25 @@ LEFT JOIN LATERAL (
     SELECT version_id,
            CASE WHEN NOT static THEN run_key END AS run_key,
            CASE WHEN NOT static THEN run_id END AS run_id
-    FROM dataset_version
-    WHERE used.role = 'input' AND node_id = used.node_id AND at <= used.at
-      AND status <> 'pending' AND run_key <> used.run_key
-    ORDER BY at DESC, version_id DESC
+    FROM (SELECT version_id, static, run_key, run_id
+          FROM dataset_version
+          WHERE used.role = 'input' AND node_id = used.node_id AND at <= used.at
+            AND status <> 'pending' AND run_key <> used.run_key
+          ORDER BY at DESC FETCH FIRST ROW WITH TIES) tied
+    ORDER BY version_id DESC
     LIMIT 1) before ON true
 -- If there is none, it sees the first write, provided that this had begun. A stream never ends.
 LEFT JOIN LATERAL (
     SELECT earliest.version_id, earliest.run_key, earliest.run_id
-    FROM (SELECT * FROM dataset_version
+    FROM (SELECT version_id, run_key, run_id, dataset_id, status
+          FROM dataset_version
           WHERE used.role = 'input' AND before.version_id IS NULL AND node_id = used.node_id
-          ORDER BY at, version_id
-          LIMIT 1) earliest
+          ORDER BY at FETCH FIRST ROW WITH TIES) earliest
     JOIN run_dataset written USING (run_key, dataset_id)
     WHERE written.role = 'output' AND written.first_seen <= used.at
-      AND earliest.status = 'committed' AND earliest.run_key <> used.run_key) first ON true
+      AND earliest.status = 'committed' AND earliest.run_key <> used.run_key
+    ORDER BY earliest.version_id
+    LIMIT 1) first ON true
 -- A task's write is the version that its query reported.
 LEFT JOIN LATERAL (
     SELECT written.version_id

@@ -1,0 +1,22 @@
+"""Query plans that stay cheap however long one job's or dataset's history is."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from gabo.store.database import Connection, Database
+from gabo.store.named_sql import beside
+
+SQL = beside(__file__)
+
+
+@asynccontextmanager
+async def reading_by_index(database: Database) -> AsyncIterator[Connection]:
+    """`Database.reading()` for questions about given jobs, runs and datasets.
+
+    The planner expects every history to be of average length, so it fetches and sorts the whole of
+    a long one to find its newest row. Here it must walk the index, and it plans a statement once.
+    Text search and aggregates over whole tables need the plans that this rules out.
+    """
+    async with database.reading() as connection:
+        await connection.execute(SQL["follow_indexes"])
+        yield connection
