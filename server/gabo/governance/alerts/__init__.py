@@ -1,0 +1,1 @@
+"""Noticing what is late, stuck or broken, and telling people once."""

@@ -1,0 +1,66 @@
+"""One round of watching: take in the log, judge what is due, and change the alerts."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from gabo.core.answers.alerts import Freshness
+from gabo.core.answers.nodes import NodeKind
+from gabo.core.config.alerts import Alerting
+from gabo.governance.alerts import agenda
+from gabo.governance.alerts.datasets import dataset_deadlines, judge_datasets
+from gabo.governance.alerts.jobs import job_deadlines, judge_jobs
+from gabo.governance.alerts.ledger import Ledger
+from gabo.queries.lineage.nodes import describe
+from gabo.queries.lineage.vertex import Vertex
+from gabo.store.database import Connection, Database
+
+_SUBJECTS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    cursor: int
+    judged: int
+    more: bool
+
+
+async def evaluate(database: Database, rules: Alerting, cursor: int, now: datetime) -> Round:
+    """Safe to repeat from an earlier cursor, and to run on several servers at once."""
+    async with agenda.taking_turns(database) as connection:
+        cursor, behind = await agenda.follow_log(connection, cursor, now)
+        due = await agenda.due(connection, now, _SUBJECTS)
+        ledger = Ledger(connection, rules, now)
+        if due.jobs:
+            entries = await ledger.latest("job", due.jobs)
+            verdicts = await judge_jobs(connection, due.jobs, rules, now)
+            for id_ in due.jobs:
+                await ledger.settle(verdicts.get(id_), entries[id_])
+            await agenda.postpone(connection, verdicts.values())
+            await agenda.forget(connection, "job", set(due.jobs) - set(verdicts))
+        if due.datasets:
+            entries = await ledger.latest("dataset", due.datasets)
+            verdicts = await judge_datasets(connection, due.datasets, entries, rules, now)
+            for id_ in due.datasets:
+                await ledger.settle(verdicts.get(id_), entries[id_])
+            await agenda.postpone(connection, verdicts.values())
+            await agenda.forget(connection, "dataset", set(due.datasets) - set(verdicts))
+    return Round(cursor, len(due), behind or len(due) == _SUBJECTS)
+
+
+async def freshness(connection: Connection, subject: Vertex, now: datetime) -> Freshness:
+    deadlines = job_deadlines if subject.kind is NodeKind.JOB else dataset_deadlines
+    deadline = (await deadlines(connection, [subject.id])).get(subject.id)
+    node = (await describe(connection, [subject]))[subject]
+    if deadline is None:
+        last_at = node.latest_run.started_at if node.latest_run else node.last_written_at
+        return Freshness(
+            node=node, status="unknown", basis=None, expectation=None, last_at=last_at, due_at=None
+        )
+    return Freshness(
+        node=node,
+        status="late" if deadline.due_at <= now else "fresh",
+        basis="policy" if deadline.stated else "learned",
+        expectation=deadline.expectation,
+        last_at=deadline.last_at,
+        due_at=deadline.due_at,
+    )

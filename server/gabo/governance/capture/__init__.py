@@ -1,0 +1,1 @@
+"""What importers need to know, and how the ways to capture lineage compare."""

@@ -1,0 +1,1 @@
+"""Models, agents and the other things that are built on data."""

@@ -1,0 +1,1 @@
+"""Checks and metrics of datasets, from facets, the API and policies."""

@@ -1,0 +1,71 @@
+"""A server whose alerts are evaluated at times that the test chooses."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from gabo.core.config import parse_config
+from gabo.governance.alerts.evaluation import evaluate
+from gabo.workers.alerts.courier import deliver_due, peer_for
+from tests.support import events as e
+
+MINUTE, HOUR, DAY = 60, 3600, 86400
+
+
+def post_all(server, events):
+    response = server.http.post("/api/v1/lineage/batch", json=list(events))
+    assert response.status_code in (200, 204), response.text
+    assert response.status_code == 204 or response.json()["summary"]["failed"] == 0, response.text
+
+
+def runs(job, times, **parts):
+    return [event for at in times for event in e.whole_run(job, at=at, **parts)]
+
+
+def days(count, start=0):
+    """Daily times. Day 0 is a Monday."""
+    return [day * DAY for day in range(start, start + count)]
+
+
+def checked(name, place="inputFacets", **results):
+    """A dataset with assertions, each passing or not."""
+    assertions = [{"assertion": check, "success": passed} for check, passed in results.items()]
+    return e.dataset(name) | {place: {"dataQualityAssertions": e.facet(assertions=assertions)}}
+
+
+def set_policy(server, node, kind, column=None, **settings):
+    body = {"node": node, "kind": kind, "column": column, "settings": settings}
+    response = server.http.put("/api/v2/policies", json=body)
+    assert response.status_code == 200, response.text
+
+
+@dataclass
+class Watching:
+    server: object
+    database: object
+    rules: object
+    cursor: int = 0
+    judged: int = 0
+
+    def use(self, text):
+        self.rules = parse_config(f"alerts: {text}").alerts
+
+    def post(self, *events):
+        post_all(self.server, events)
+
+    async def at(self, moment):
+        """The open alerts as (kind, name), after watching for the six minutes up to the moment."""
+        now = moment if hasattr(moment, "year") else e.EPOCH + timedelta(seconds=moment)
+        for clock in (now - timedelta(minutes=6), now):
+            while True:
+                done = await evaluate(self.database, self.rules, self.cursor, clock)
+                self.cursor, self.judged = done.cursor, self.judged + done.judged
+                if not done.more:
+                    break
+        for webhook in self.rules.webhooks:
+            async with peer_for(webhook) as peer:
+                while await deliver_due(self.database, webhook, peer, lambda: now):
+                    pass
+        return sorted((alert["kind"], alert["name"].split(" [")[0]) for alert in self.alerts())
+
+    def alerts(self, state="open", **filters):
+        return self.server.get("/api/v2/alerts", state=state, **filters)["alerts"]
