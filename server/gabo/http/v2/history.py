@@ -54,7 +54,8 @@ async def get_provenance(
     as_of: AsOf = None,
     direction: Way = "both",
     appends: Annotated[
-        bool, QueryParameter(description="Later versions keep a version's rows until overwritten.")
+        bool,
+        QueryParameter(description="Writes keep earlier rows unless they overwrite."),
     ] = False,
     depth: Depth = 20,
     limit: Limit = 500,

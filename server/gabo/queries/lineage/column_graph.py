@@ -37,7 +37,8 @@ async def column_graph(
     context = [
         *(Vertex.dataset(vertex.id) for vertex in reached),
         *(Vertex.dataset(node) for gap in gaps for node in (gap.source, gap.target)),
-        *(Vertex.job(one.job) for one in (*edges, *gaps) if one.job is not None),
+        *(Vertex.job(edge.job) for edge in edges if edge.job is not None),
+        *(Vertex.job(gap.job) for gap in gaps),
     ]
     nodes = await describe(
         connection, [*roots, *reached, *ends, *context], moment.as_of, spellings=spellings(edges)

@@ -6,10 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from gabo.core.projection.columns import columns_of
-from gabo.core.projection.facets import blob_of, text
 from gabo.core.projection.run import Role
-from gabo.queries.catalog.facets import load_blobs
 from gabo.queries.lineage.links import Link, Links
 from gabo.queries.lineage.parsed import (
     DIRECT,
@@ -17,15 +14,11 @@ from gabo.queries.lineage.parsed import (
     Ends,
     Line,
     Lines,
-    Script,
     Step,
     joined,
-    lines_of,
-    parse,
 )
-from gabo.queries.lineage.runs import job_runs
+from gabo.queries.lineage.scripts import parse_writes, tables_of
 from gabo.queries.lineage.vertex import Vertex
-from gabo.queries.schemas import current_columns
 from gabo.store.named_sql import beside
 
 _SQL = beside(__file__)
@@ -78,13 +71,6 @@ class ColumnLineage:
     gaps: list[Gap] = field(default_factory=list)
 
 
-class _Table(NamedTuple):
-    role: str
-    node: int
-    name: str
-    schema: int | None
-
-
 class ColumnLinks:
     """Reads column lineage one written dataset at a time, each once. It lives for one question."""
 
@@ -130,8 +116,8 @@ class ColumnLinks:
             {link.mapping: link.last_seen for link in writes if link.mapping}
             | {mapping: at for _, mapping, at, _ in jobless}
         )
-        tables = await self._tables({link.run for link in writes if link.run})
-        parsed = await self._parsed(writes, tables) if self._parse_sql else {}
+        tables = await tables_of(self._connection, {link.run for link in writes if link.run})
+        parsed = await parse_writes(self.links, writes, tables) if self._parse_sql else {}
 
         edges: dict[tuple[int | None, Vertex, Vertex], ColumnLink] = {}
         gaps: set[Gap] = set()
@@ -161,53 +147,6 @@ class ColumnLinks:
             line = reported[row[0]].add(Ends(*row[1:4]), "reported", Step(*row[4:8]))
             line.legacy = row[8], row[9]
         return reported
-
-    async def _tables(self, runs: set[int]) -> defaultdict[int, list[_Table]]:
-        tables = defaultdict(list)
-        for key, *table in await self._connection.fetch(_SQL["run_tables"], list(runs)):
-            tables[key].append(_Table(*table))
-        return tables
-
-    async def _parsed(
-        self, writes: list[Link], tables: dict[int, list[_Table]]
-    ) -> dict[Link, tuple[Lines, bool]]:
-        """What each write's own run said in SQL. A pipeline's pattern has lost its literals."""
-        connection = self._connection
-        runs = await job_runs(connection, tables)
-        sql = {k: id_ for k, run in runs.items() if (id_ := blob_of(run.facts.job_facets, "sql"))}
-        if not sql:
-            return {}
-        used = [table for key in sql for table in tables[key]]
-        blobs = await load_blobs(connection, [*sql.values(), *(table.schema for table in used)])
-        known = await current_columns(connection, {t.node for t in used}, self.links.moment.as_of)
-
-        def columns(table: _Table) -> tuple[str, ...]:
-            # An INSERT fills the columns that the table had then, which its own event lists.
-            own = columns_of(blobs.parsed(table.schema)) if table.role == Role.OUTPUT else []
-            return tuple(column.name for column in own or known[table.node])
-
-        parsed = {}
-        for write in writes:
-            if write.run not in sql or not text(facet := blobs.parsed(sql[write.run]), "query"):
-                continue
-            of_run = tables[write.run]
-            outputs = {table.name: table.node for table in of_run if table.role == Role.OUTPUT}
-            inputs = {table.name: table.node for table in of_run if table.role == Role.INPUT}
-            namespace = runs[write.run].facts.outputs[write.name_id].name.namespace
-            script = Script(
-                facet["query"],
-                text(facet, "dialect") or namespace.partition(":")[0],
-                # A table that is also read needs all its columns, not only those assigned.
-                tuple({table.name: columns(table) for table in reversed(of_run)}.items()),
-                next(iter(outputs)) if len(set(outputs.values())) == 1 else None,
-            )
-            written = await parse(script)
-            own = [table for table in written if outputs.get(table.table) == write.node]
-            if not own and script.only_output and len(written) == 1:
-                own = list(written)  # under a work name, as dbt writes
-            if own:
-                parsed[write] = lines_of(own[-1], outputs | inputs)
-        return parsed
 
 
 def _standing(writes: Iterable[Link]) -> list[Link]:

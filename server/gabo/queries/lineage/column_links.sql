@@ -26,9 +26,3 @@ FROM unnest($1::bigint[]) wanted (id),
 JOIN run ON run.key = recent.run_key
 WHERE recent.status = 'described' AND recent.mapping_id IS NOT NULL AND run.job_id IS NULL
 ORDER BY wanted.id, recent.at DESC, recent.mapping_id
-
--- name: run_tables
-SELECT used.run_key, used.role, used.node_id, dataset.name, used.schema_id
-FROM run_dataset used JOIN dataset ON dataset.id = used.dataset_id
-WHERE used.run_key = ANY($1::bigint[]) AND NOT dataset.hidden
-ORDER BY used.role, dataset.name COLLATE "C", used.dataset_id

@@ -71,17 +71,19 @@ async def field_edges(
 
 
 async def _written_at(connection: Connection, root: Vertex, version: UUID) -> datetime:
-    at: datetime | None
+    at: datetime | None = None
     if root.kind is NodeKind.JOB:
         job, number = JOB_VERSION.unpack(version.bytes)
-        at = await connection.fetchval(_SQL["job_version"], job, number) if job == root.id else None
+        if job == root.id:
+            at = await connection.fetchval(_SQL["job_version"], job, number)
     elif version == initial_version(root.id):
         return NEVER
     else:
         at = await connection.fetchval(_SQL["version"], version, root.id)
     if at is None:
         raise NotFoundError("Could not find node")
-    return at
+    written_at: datetime = at
+    return written_at
 
 
 async def _walk(

@@ -46,12 +46,8 @@ async def graph(
         raise InvalidError("query param node: columns cannot be mixed with other kinds of node")
     reached = [vertex for walk in walks for vertex in walk.distance]
     nodes = await describe(connection, [*roots, *reached], moment.as_of, columns=view.columns)
-    # A column is drawn as its dataset, and a run as its job.
-    root_ids = [
-        n.parent if n.kind in _PARTS and n.parent else n.id for n in map(nodes.get, roots) if n
-    ]
     answer = Graph(
-        roots=list(dict.fromkeys(root_ids)),
+        roots=list(dict.fromkeys(_drawn_as(nodes[root]) for root in roots)),
         nodes=[nodes[vertex] for vertex in nearest_first(walks, nodes)],
         edges=edges_of((link for walk in walks for link in walk.links), nodes),
         upstream=distances(walks, Direction.UPSTREAM, nodes),
@@ -68,7 +64,9 @@ async def graph(
     return folded(answer, view.fold, nodes.values()) if view.fold else answer
 
 
-_PARTS = (NodeKind.COLUMN, NodeKind.RUN)
+def _drawn_as(node: Node) -> str:
+    """A column is drawn as its dataset, and a run as its job."""
+    return node.parent if node.parent and node.kind is not NodeKind.JOB else node.id
 
 
 def difference(before: Graph, after: Graph) -> GraphDiff:

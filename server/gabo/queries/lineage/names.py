@@ -7,7 +7,6 @@ from itertools import islice
 from gabo.core.answers.nodes import NodeKind, column_id
 from gabo.core.errors import InvalidError, NotFoundError
 from gabo.core.names import Name, hash_id
-from gabo.core.projection.run import Role
 from gabo.queries.lineage.column_links import ColumnLinks
 from gabo.queries.lineage.links import Links
 from gabo.queries.lineage.nodes import describe
@@ -136,11 +135,10 @@ async def has_column(connection: Connection, node: int, column: str) -> bool:
     if column in map(str.lower, await column_names(connection, node)):
         return True
     # Where no schema was sent, only the mappings or the SQL of the jobs around it tell.
-    links = Links(connection, reads=False)
-    lineage, vertex = ColumnLinks(links), Vertex.field(node, column)
-    edges = (await lineage.into([node])).edges
-    if await links.at_nodes([node], Role.INPUT):
-        edges += (await lineage.out_of([node])).edges
+    if column in (name.lower() for (name,) in await connection.fetch(_SQL["once_written"], node)):
+        return True
+    lineage, vertex = ColumnLinks(Links(connection, reads=False)), Vertex.field(node, column)
+    edges = (await lineage.into([node])).edges + (await lineage.out_of([node])).edges
     return any(vertex in (edge.source, edge.target) for edge in edges)
 
 

@@ -37,6 +37,14 @@ UNION
 SELECT line.source_field FROM dataset JOIN column_edge line ON line.source_id = dataset.id
 WHERE dataset.node_id = $1 AND line.source_field IS NOT NULL
 
+-- name: once_written
+SELECT DISTINCT line.target_field
+FROM (SELECT DISTINCT mapping_id
+      FROM (SELECT mapping_id FROM run_dataset WHERE node_id = $1 AND role = 'output'
+            ORDER BY at DESC LIMIT 5000) recent) written
+JOIN column_edge line USING (mapping_id)
+WHERE line.target_field IS NOT NULL
+
 -- name: alike
 -- A slip or two leaves the start or the end of a word intact.
 (SELECT 'dataset', node.namespace, node.name, name.name

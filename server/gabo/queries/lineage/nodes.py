@@ -109,7 +109,7 @@ async def _datasets(
             owners=sorted(noted.owners),
             tags=list(noted.tags()),
             dropped=bool(dropped),
-            temporary=temporary,
+            temporary=temporary or text(facets[id_], "datasetType", "subType") == "TEMPORARY",
             last_written_at=written_at,
             columns=[
                 NodeColumn(

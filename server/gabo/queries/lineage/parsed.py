@@ -1,7 +1,6 @@
 """Column lineage from a run's SQL, joined with what its producer reported. No database here."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -96,9 +95,6 @@ def joined(reported: Lines, parsed: Lines, parse_is_whole: bool) -> list[Line]:
     covered = {ends.target_column for ends in reported if ends.target_column}
     cited = {ends.source for ends in reported}
     tells_indirect = any(s.type == INDIRECT for line in reported.values() for s in line.steps)
-    uses = defaultdict(list)
-    for ends in parsed:
-        uses[ends.source, ends.source_column].append(ends)
 
     lines = []
     for ends, line in reported.items():
@@ -108,7 +104,7 @@ def joined(reported: Lines, parsed: Lines, parse_is_whole: bool) -> list[Line]:
             line = Line(line.ends, "reported", steps, True, line.legacy)
         elif not line.typed and ends.target_column is None:
             # Trino lists every column that it scanned as bearing on the whole table.
-            if parse_is_whole and uses[ends.source, ends.source_column]:
+            if parse_is_whole:
                 continue
             line = Line(line.ends, "reported", [Step(INDIRECT)])
         lines.append(line)

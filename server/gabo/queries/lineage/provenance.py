@@ -128,12 +128,13 @@ async def _follow(
     for depth in range(1, bounds.depth + 2):
         if not frontier:
             break
+        if appends:
+            sql = _SQL["kept_in" if upstream else "added_to"]
+            same_rows = await connection.fetch(sql, frontier, bounds.limit)
+            frontier += [id_ for id_, node in same_rows if trail.add_version(id_, node, depth - 1)]
         if upstream:
             keys = [row[3] for row in await connection.fetch(_SQL["writes"], frontier) if row[3]]
         else:
-            if appends:
-                later = await connection.fetch(_SQL["added_to"], frontier, bounds.limit)
-                frontier += [id_ for id_, node in later if trail.add_version(id_, node, depth - 1)]
             nodes = [trail.versions[id_][0] for id_ in frontier]
             # Twice the limit, since some are a task's copy of its query's read.
             rows = await connection.fetch(_SQL["readers"], nodes, frontier, 2 * bounds.limit)

@@ -35,10 +35,10 @@ LIMIT $3
 
 -- name: added_to
 -- The later versions of each, up to the first that replaced the table's rows.
-SELECT DISTINCT later.version_id, written.node_id
+SELECT DISTINCT ON (later.at, later.version_id) later.version_id, written.node_id
 FROM run_dataset written,
 LATERAL (
-    SELECT version_id FROM dataset_version
+    SELECT version_id, at FROM dataset_version
     WHERE node_id = written.node_id AND at > written.at AND status <> 'pending'
       AND at < coalesce((
           SELECT at FROM dataset_version
@@ -48,3 +48,23 @@ LATERAL (
     ORDER BY at LIMIT $2
 ) later
 WHERE written.version_id = ANY($1::uuid[]) AND written.status <> 'failed'
+ORDER BY later.at, later.version_id
+LIMIT $2
+
+-- name: kept_in
+-- The earlier versions of each, back to the last that replaced the table's rows.
+SELECT DISTINCT ON (earlier.at, earlier.version_id) earlier.version_id, written.node_id
+FROM run_dataset written,
+LATERAL (
+    SELECT version_id, at FROM dataset_version
+    WHERE node_id = written.node_id AND at < written.at AND status <> 'pending'
+      AND at >= coalesce((
+          SELECT at FROM dataset_version
+          WHERE node_id = written.node_id AND at <= written.at AND status <> 'pending'
+            AND lifecycle IN ('CREATE', 'OVERWRITE', 'TRUNCATE', 'DROP')
+          ORDER BY at DESC LIMIT 1), '-infinity')
+    ORDER BY at DESC LIMIT $2
+) earlier
+WHERE written.version_id = ANY($1::uuid[])
+ORDER BY earlier.at DESC, earlier.version_id
+LIMIT $2

@@ -56,11 +56,11 @@ async def root_cause(
         *await _drops(connection, found, nodes, now),
         *await _failed_checks(connection, tables, since, now),
     ]
-    for node, turns in (await schema_turns(connection, tables, since, now)).items():
+    for table, turns in (await schema_turns(connection, tables, since, now)).items():
         findings += [
             _Finding(
                 CauseKind.SCHEMA_CHANGED,
-                Vertex.dataset(node),
+                Vertex.dataset(table),
                 turn.at,
                 _listed([f"{change.change} {change.column}" for change in turn.changes]),
                 turn.run,
@@ -143,7 +143,7 @@ async def _stalls(
 async def _drops(
     connection: Connection, found: Walk, nodes: dict[Vertex, Node], now: datetime
 ) -> Iterator[_Finding]:
-    dropped = [vertex.id for vertex in found.distance if nodes[vertex].dropped]
+    dropped = [v.id for v in found.distance if nodes[v].dropped and not nodes[v].temporary]
     return (
         _Finding(CauseKind.DROPPED, Vertex.dataset(node), at, "was dropped", run)
         for node, at, run in await connection.fetch(_SQL["drops"], dropped, now)
