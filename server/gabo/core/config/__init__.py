@@ -10,6 +10,7 @@ from gabo.core.config.pipelines import Pipelines
 from gabo.core.config.reads import Reads
 from gabo.core.config.references import expand_references
 from gabo.core.config.relay import RelayTargets
+from gabo.core.config.retention import Retention
 from gabo.core.yaml_file import Section, parse_yaml, read_text
 
 __all__ = ["Canonical", "Config", "load_config", "parse_config"]
@@ -22,6 +23,7 @@ class Config(Section):
     pipelines: Pipelines = Pipelines()
     reads: Reads = Reads()
     masking: Masking = Masking()
+    retention: Retention = Retention()
     relay: RelayTargets = ()
     iceberg: IcebergCatalogs = ()
     alerts: Alerting = Alerting()

@@ -86,7 +86,7 @@ class JobFacts(Struct, omit_defaults=True):
             self.signature = home.signature
             facets = {**facets, "sql": FacetRef(_BEFORE_ALL, 0, run.query.pattern)}
         self.facets = latest_each(self.facets, facets)
-        if home.settled:
+        if home.signature is None:
             self.heard_at = either(max, self.heard_at, run.last_at)
 
     def withdraw(self, key: int, replacement: Summary | None) -> set[Slot]:

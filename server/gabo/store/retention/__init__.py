@@ -1,0 +1,1 @@
+"""Retention: each step is one short transaction, so that ingest goes on beside it."""

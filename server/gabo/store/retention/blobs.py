@@ -1,0 +1,47 @@
+"""Removing the facets that only expired runs had, such as each query's own SQL."""
+
+import asyncio
+from collections.abc import Iterable
+
+from asyncpg import Record
+
+from gabo.core.projection.run import RunFacts
+from gabo.core.retention import blobs_of
+from gabo.store.database import Database
+from gabo.store.named_sql import beside
+from gabo.store.packing import unpack_facts
+
+_SQL = beside(__file__)
+_PAGE = 500
+
+
+async def collect(database: Database, candidates: set[int]) -> int:
+    """Deletes those that no run cites. Nothing indexes citations, so every run is read once."""
+    async with database.connection() as connection:
+        seq = await connection.fetchval(_SQL["head"])
+    key = 0
+    while candidates:
+        async with database.connection() as connection:
+            runs = await connection.fetch(_SQL["runs"], key, _PAGE)
+        if not runs:
+            break
+        _spare(candidates, runs)
+        key = runs[-1]["key"]
+        await asyncio.sleep(0)
+
+    deleted = 0
+    while candidates:
+        async with database.writing() as connection:
+            # Runs that have changed since they were read, a page at a time until none is left.
+            changed = await connection.fetch(_SQL["changed"], seq, _PAGE)
+            _spare(candidates, (run for run in changed if run["facts"]))
+            seq = max((run["seq"] for run in changed), default=seq)
+            if len(changed) < _PAGE:
+                page = [candidates.pop() for _ in range(min(_PAGE, len(candidates)))]
+                deleted += len(await connection.fetch(_SQL["delete"], page))
+    return deleted
+
+
+def _spare(candidates: set[int], runs: Iterable[Record]) -> None:
+    for run in runs:
+        candidates.difference_update(blobs_of(unpack_facts(run["facts"], RunFacts)))

@@ -1,0 +1,16 @@
+-- name: head
+SELECT coalesce(max(seq), 0) FROM log
+
+-- name: runs
+SELECT key, facts FROM run WHERE key > $1 ORDER BY key LIMIT $2
+
+-- name: changed
+SELECT seq, run.facts
+FROM (SELECT * FROM log WHERE seq > $1 ORDER BY seq LIMIT $2) entry
+LEFT JOIN run ON run.id = coalesce(entry.run_id, entry.digest)
+
+-- name: delete
+-- Schemas and column lineage are few, and rows elsewhere were made from them.
+DELETE FROM blob
+WHERE id = ANY($1::bigint[]) AND name NOT IN ('schema', 'columnLineage', 'lineage')
+RETURNING id

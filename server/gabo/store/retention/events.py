@@ -1,0 +1,90 @@
+"""The log under retention: events of expired runs go, and old events lose their bulk."""
+
+import asyncio
+from collections import Counter
+from datetime import datetime
+
+from gabo.core.config.retention import Keep
+from gabo.core.events.event import read_event
+from gabo.core.events.json import decode_stored, without_nul
+from gabo.core.identity.lives import NEVER
+from gabo.core.retention import trim
+from gabo.store.database import Database
+from gabo.store.derived.activity import activity_key
+from gabo.store.named_sql import beside, write_rows
+from gabo.store.packing import pack, unpack
+
+_SQL = beside(__file__)
+_PAGE = 500
+_TRIM_PAGE = 100
+
+
+async def sweep(database: Database, up_to_seq: int) -> int:
+    """Deletes the events of runs that are gone, as far as every worker has read. Counts them."""
+    async with database.connection() as connection:
+        ((first, last),) = await connection.fetch(_SQL["range"])
+    if first is None:
+        return 0
+    after, swept, waiting_from = (first, 0), 0, None
+    while True:
+        async with database.connection() as connection:
+            page = await connection.fetch(_SQL["page"], *after, last, _PAGE)
+        orphans = [row for row in page if row["orphan"]]
+        waiting_from = waiting_from or next(
+            (r["at"] for r in orphans if r["seq"] > up_to_seq), None
+        )
+        swept += await _delete(database, [row["seq"] for row in orphans if row["seq"] <= up_to_seq])
+        if len(page) < _PAGE:
+            break
+        after = page[-1]["at"], page[-1]["seq"]
+    async with database.writing() as connection:
+        await connection.execute(_SQL["swept"], first, last, waiting_from)
+    return swept
+
+
+async def trim_old(
+    database: Database, keep: Keep, now: datetime, up_to_seq: int, *, dry_run: bool
+) -> tuple[int, int]:
+    """Returns how many events lost bulky facets, and the stored bytes that this freed."""
+    cutoff = now - keep.max_age if keep.max_age else NEVER
+    async with database.connection() as connection:
+        ((seq, surplus_to),) = await connection.fetch(_SQL["trim_range"], keep.max_count)
+    trimmed = freed = 0
+    while True:
+        async with database.connection() as connection:
+            page = await connection.fetch(_SQL["to_trim"], seq, up_to_seq, _TRIM_PAGE)
+        bodies = []
+        due = 0
+        for position, received_at, body in page:
+            if position > surplus_to and received_at >= cutoff:
+                break
+            seq, due = position, due + 1
+            if (short := trim(decode_stored(unpack(body)))) is not None:
+                bodies.append((position, pack(short)))
+                freed += len(body) - len(bodies[-1][1])
+            await asyncio.sleep(0)
+        trimmed += len(bodies)
+        if due and not dry_run:
+            async with database.writing(lock=False) as connection:
+                await write_rows(connection, _SQL["trim"], bodies)
+                await connection.execute(_SQL["trimmed"], seq)
+        if due < _TRIM_PAGE:
+            return trimmed, freed
+
+
+async def _delete(database: Database, seqs: list[int]) -> int:
+    if not seqs:
+        return 0
+    counted_as = {}
+    async with database.connection() as connection:
+        rows = await connection.fetch(_SQL["bodies"], seqs)
+    for seq, body in rows:
+        content = unpack(body)
+        event = read_event(without_nul(decode_stored(content), content))
+        counted_as[seq] = event.event_time, event.producer, event.label
+        await asyncio.sleep(0)
+    async with database.writing() as connection:
+        deleted = [seq for (seq,) in await connection.fetch(_SQL["delete"], seqs)]
+        counts = Counter(activity_key(*counted_as[seq]) for seq in deleted)
+        await write_rows(connection, _SQL["uncount"], [(*key, n) for key, n in counts.items()])
+    return len(deleted)

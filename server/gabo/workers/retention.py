@@ -1,0 +1,28 @@
+"""Retention, run again and again by whichever server is elected."""
+
+import asyncio
+from collections.abc import Iterator
+from dataclasses import asdict
+
+import structlog
+
+from gabo.ingest.retention import expire
+from gabo.workers.lease import Lease
+from gabo.workers.worker import Services, Worker
+
+_log = structlog.get_logger()
+
+# It does not follow the log, so it must never seem to lag behind it.
+_NO_CURSOR = 2**62
+
+
+def workers(services: Services) -> Iterator[Worker]:
+    async def run(lease: Lease) -> None:
+        while True:
+            outcome = await expire(services.database, services.config)
+            _log.info("retention done", **asdict(outcome))
+            await lease.advance(_NO_CURSOR, done=outcome.runs + outcome.reads)
+            await asyncio.sleep(services.config.retention.every.total_seconds())
+
+    if services.config.retention.enabled:
+        yield Worker("retention", run)
