@@ -35,9 +35,10 @@ def run_migrations(connection: Connection) -> None:
 async def main() -> None:
     url = asyncpg_url(os.environ.get("GABO_DATABASE_URL", ""))
     # asyncpg reads the URL itself, since SQLAlchemy would not understand sslmode.
+    # Without its statement cache it names no prepared statement, which a pooler may not keep.
     engine = create_async_engine(
         "postgresql+asyncpg://",
-        async_creator=lambda: asyncpg.connect(url),
+        async_creator=lambda: asyncpg.connect(url, statement_cache_size=0),
         poolclass=NullPool,
         isolation_level="READ COMMITTED",
     )

@@ -13,6 +13,8 @@ from tests.support.postgres import fetch
 from tests.support.server import eventually, start_server
 
 OPEN = {"/healthz", "/readyz", "/api/docs", "/api/openapi.json"}
+SIGN_IN = {"/auth/methods", "/auth/login", "/auth/callback"}
+OPEN |= SIGN_IN
 INGEST = {("POST", LINEAGE), ("POST", f"{LINEAGE}/batch")}
 EXAMPLES = {"uuid": str(uuid4()), "int": "1"}
 
@@ -49,7 +51,8 @@ def test_a_read_token_reads_everything_and_writes_nothing(gabo):
     for method, path, handler in operations(gabo.app):
         reads = needed_scope(handler.opt, method) in (Scope.READ, None)
         assert (found[method, path] != 403) == reads, (method, path)
-        assert not (reads and (method in ("PUT", "PATCH", "DELETE") or (method, path) in INGEST))
+        changes = method in ("PUT", "PATCH", "DELETE") and path != "/api/v2/session"
+        assert not (reads and (changes or (method, path) in INGEST))
 
 
 def test_a_refusal_says_why(gabo):

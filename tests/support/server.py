@@ -140,7 +140,7 @@ def start_server(database_url, config=None, *, verify=False, **settings):
         ready, ended = Future(), Future()
 
         async def run():
-            async with opened(database_url) as database:
+            async with opened(database_url, parsed.replica_url) as database:
                 await serve(*parts, database, ready.set_result)
 
         def in_thread():

@@ -5,6 +5,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from typing import TYPE_CHECKING, TypeVar
 
+from pydantic import SecretStr
+
 from gabo.cli.options import setting_options
 from gabo.cli.terminal import note
 from gabo.core.settings import Settings
@@ -41,9 +43,11 @@ def database_url(settings: Settings, *, for_server: bool = False) -> AbstractCon
 
 
 @asynccontextmanager
-async def opened(url: str) -> AsyncIterator[Database]:
+async def opened(url: str, replica_url: SecretStr | None = None) -> AsyncIterator[Database]:
     await migrate(url)
-    database = await Database.connect(url)
+    database = await Database.connect(
+        url, replica_url=asyncpg_url(replica_url.get_secret_value()) if replica_url else None
+    )
     try:
         yield database
     finally:

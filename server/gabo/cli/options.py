@@ -45,6 +45,7 @@ def _option(name: str) -> Callable[[Command], Command]:
     field = Settings.model_fields[name]
     default = field.get_default(call_default_factory=True)
     shown = default.human_readable().replace(".0", "") if isinstance(default, ByteSize) else default
+    shown = ",".join(shown) if isinstance(shown, tuple) else shown
     text = f"{field.description} [{variable(name)}{f'; default: {shown}' if default else ''}]"
     if field.annotation is bool:
         return click.option(flag(name), is_flag=True, default=None, help=text)

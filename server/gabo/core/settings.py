@@ -57,6 +57,14 @@ def _expanded(path: Path) -> Path:
         raise ValueError("names a home folder that does not exist") from None
 
 
+def _web_address(url: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", url):
+        raise ValueError("must be a URL that starts with http:// or https://")
+    return url.rstrip("/")
+
+
+WebAddress = Annotated[str, AfterValidator(_web_address)]
+Words = Annotated[tuple[str, ...], BeforeValidator(_comma_separated)]
 Header = Annotated[str, AfterValidator(_header_name)]
 UserPath = Annotated[Path, AfterValidator(_expanded)]
 Size = Annotated[ByteSize, Field(gt=0)]
@@ -74,6 +82,10 @@ class Settings(BaseModel):
     database_url: SecretStr | None = Field(
         default=None, description="PostgreSQL to use. Without it, Gabo runs a private one."
     )
+    replica_url: SecretStr | None = Field(
+        default=None, description="A streaming replica that takes reads while it is up to date."
+    )
+    workers: int = Field(default=1, ge=1, le=64, description="Processes that serve requests.")
     config: UserPath | None = Field(default=None, description="YAML file of rules.")
 
     api_key: SecretStr | None = Field(default=None, description="A token with the admin scope.")
@@ -97,6 +109,30 @@ class Settings(BaseModel):
         default=None, description="PEM private key, unless the certificate's file holds it."
     )
     root_path: str = Field(default="", description="Prefix to serve under, such as /gabo.")
+    public_url: WebAddress | None = Field(
+        default=None, description="Where browsers reach the server, if a proxy hides it."
+    )
+
+    session_hours: float = Field(
+        default=12, gt=0, le=24 * 365, description="How long a browser stays signed in."
+    )
+    oidc_issuer: WebAddress | None = Field(
+        default=None, description="OpenID Connect provider to sign in with."
+    )
+    oidc_client_id: str | None = Field(default=None, description="Gabo's id at that provider.")
+    oidc_client_secret: SecretStr | None = Field(
+        default=None, description="Its secret, unless it is a public client."
+    )
+    oidc_audience: str | None = Field(
+        default=None, description="Audience of JWTs for the API, besides the client id."
+    )
+    oidc_scopes: Words = Field(
+        default=("profile", "email"), description="Scopes to ask the provider for, besides openid."
+    )
+    oidc_groups_claim: str = Field(default="groups", description="Claim that lists the groups.")
+    oidc_read_groups: Words = Field(default=(), description="Groups that may read; * is everyone.")
+    oidc_ingest_groups: Words = Field(default=(), description="Groups that may post events.")
+    oidc_admin_groups: Words = Field(default=(), description="Groups that may do everything.")
 
     max_body_size: Size = Field(
         default=ByteSize(_LIMITS.body_bytes), description="Largest body, after decompression."
@@ -159,7 +195,14 @@ class Settings(BaseModel):
             raise ValueError(
                 f"{_both('access_key_header')} and {_both('secret_key_header')} go together"
             )
-        for name in ("api_key", "api_key_file"):
+        if bool(self.oidc_issuer) != bool(self.oidc_client_id):
+            raise ValueError(f"{_both('oidc_issuer')} and {_both('oidc_client_id')} go together")
+        groups = self.oidc_read_groups + self.oidc_ingest_groups + self.oidc_admin_groups
+        if self.oidc_issuer and not groups:
+            raise ValueError(
+                f"{_both('oidc_issuer')} admits nobody: set {flag('oidc_read_groups')}"
+            )
+        for name in ("api_key", "api_key_file", "oidc_issuer"):
             if self.no_auth and getattr(self, name):
                 raise ValueError(f"{_both('no_auth')} contradicts {_both(name)}: drop one")
         return self

@@ -29,15 +29,16 @@ def needed_scope(opt: dict[str, Any], method: str) -> Scope | None:
 
 def authenticate(app: ASGIApp) -> ASGIApp:
     async def middleware(scope: Connection, receive: Receive, send: Send) -> None:
-        needed = needed_scope(scope["route_handler"].opt, str(scope.get("method")))
+        method = str(scope.get("method"))
+        needed = needed_scope(scope["route_handler"].opt, method)
         if needed is not None:
             credentials = scope["litestar_app"].state.services.credentials
-            caller: Caller = await credentials.caller(scope["headers"])
+            caller: Caller = (await credentials.identify(scope["headers"], method)).caller
             scope["user"] = caller
             if not caller.has(needed):
                 raise ForbiddenError(
                     f"this needs the '{needed}' scope, but the token '{caller.name}' "
-                    f"has only: {', '.join(sorted(caller.scopes))}"
+                    f"has only: {', '.join(sorted(caller.scopes)) or 'none'}"
                 )
             if needed is not Scope.READ and "namespace" in scope["path_params"]:
                 caller.check_may_write(scope["path_params"]["namespace"])

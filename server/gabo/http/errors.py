@@ -22,6 +22,9 @@ log = structlog.get_logger("gabo.http")
 REASON = "gabo.reason"
 """The key under which a request's state holds why it was refused, for the log."""
 
+REFUSED_IN_BATCH = "gabo.refused"
+"""The key under which a batch's state holds how many events were refused for each reason."""
+
 # Java clients retry once, and only if the wait is shorter than their time-out of 5 s.
 _RETRY_AFTER = "2"
 

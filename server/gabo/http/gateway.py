@@ -8,8 +8,9 @@ import structlog
 from litestar.types import ASGIApp, Message
 from prometheus_client import Counter, Histogram
 
-from gabo.http.errors import REASON
+from gabo.http.errors import REASON, REFUSED_IN_BATCH
 from gabo.http.paths import routing_path
+from gabo.store.refusals import Refusals
 
 _stdlib_log = logging.getLogger("gabo.http")
 log = structlog.get_logger(_stdlib_log.name)
@@ -21,8 +22,9 @@ _LONGEST_LOGGED = 1000
 
 
 class Gateway:
-    def __init__(self, app: ASGIApp, root_path: str) -> None:
+    def __init__(self, app: ASGIApp, root_path: str, refusals: Refusals) -> None:
         self._app = app
+        self._refusals = refusals
         self._root_path = root_path
 
     async def __call__(self, received: Any, receive: Any, send: Any) -> None:
@@ -45,6 +47,19 @@ class Gateway:
             await self._app(scope, receive, watch)  # type: ignore[arg-type]
         finally:
             _record(scope, path, status, time.perf_counter() - started)
+            if REASON in scope["state"] and scope["method"] == "POST" and _is_for_events(path):
+                self._note_refusal(scope, status)
+
+    def _note_refusal(self, scope: dict[str, Any], status: int) -> None:
+        caller, client, state = scope.get("user"), scope.get("client"), scope["state"]
+        sender = caller.name if caller else client[0] if client else "unknown"
+        for reason, events in state.get(REFUSED_IN_BATCH, {state[REASON]: 1}).items():
+            self._refusals.note(422 if status == 200 else status, sender, reason, events)
+
+
+def _is_for_events(path: str) -> bool:
+    """Also true of the paths that a producer with a wrong URL posts to."""
+    return path == "/" or path.endswith(("/v1/lineage", "/v1/lineage/batch"))
 
 
 def _record(scope: dict[str, Any], path: str, status: int, seconds: float) -> None:

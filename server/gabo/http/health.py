@@ -5,9 +5,11 @@ import asyncio
 import msgspec
 from litestar import Response, get
 from litestar.di import NamedDependency
-from prometheus_client import generate_latest
+from prometheus_client import REGISTRY, CollectorRegistry, generate_latest
+from prometheus_client.multiprocess import MultiProcessCollector
 
 from gabo.core.errors import UnavailableError
+from gabo.core.settings import Settings
 from gabo.http.auth import OPEN
 from gabo.store.database import Database
 
@@ -36,9 +38,12 @@ async def get_readiness(database: NamedDependency[Database]) -> Health:
 
 
 @get("/metrics", media_type="text/plain", tags=["Operations"])
-async def get_metrics() -> Response[str]:
+async def get_metrics(settings: NamedDependency[Settings]) -> Response[str]:
     """Metrics in Prometheus's text format."""
-    return Response(generate_latest().decode(), media_type="text/plain; version=0.0.4")
+    registry = REGISTRY
+    if settings.workers > 1:
+        MultiProcessCollector(registry := CollectorRegistry())  # type: ignore[no-untyped-call]
+    return Response(generate_latest(registry).decode(), media_type="text/plain; version=0.0.4")
 
 
 routes = [get_health, get_readiness, get_metrics]

@@ -1,5 +1,6 @@
 """Where producers post events. These handlers skip dependency injection, for speed."""
 
+from collections import Counter
 from typing import Any, Literal
 
 import msgspec
@@ -7,7 +8,7 @@ from litestar import Request, post
 
 from gabo.core.access import Caller, Scope
 from gabo.http.auth import needs
-from gabo.http.errors import REASON
+from gabo.http.errors import REASON, REFUSED_IN_BATCH
 from gabo.http.services import Services
 
 
@@ -67,6 +68,7 @@ async def record_events(request: Request[Caller, Any, Any]) -> BatchAnswer:
     failed = [FailedEvent(one.index, one.reason, one.retriable) for one in result.rejections]
     retriable = sum(one.retriable for one in failed)
     if failed:
+        request.scope["state"][REFUSED_IN_BATCH] = Counter(one.reason for one in failed)
         request.scope["state"][REASON] = (
             f"{len(failed)} of {result.received} events refused, the first because: "
             f"{failed[0].reason}"

@@ -36,6 +36,16 @@ def bind(settings: Settings) -> Listener:
         raise GaboError(
             f"cannot listen on --host {host} --port {settings.port}: {cause}"
         ) from error
+    return _listener(settings, listening, tls)
+
+
+def adopt(settings: Settings, listening: socket.socket) -> Listener:
+    """Listen on a socket that another process has bound."""
+    return _listener(settings, listening, _tls(settings))
+
+
+def _listener(settings: Settings, listening: socket.socket, tls: ssl.SSLContext | None) -> Listener:
+    host = settings.host.strip("[]")
     name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     name = f"[{name}]" if ":" in name else name
     port = listening.getsockname()[1]

@@ -2,6 +2,7 @@
 
 import socket
 from collections.abc import Callable
+from contextlib import aclosing
 from types import FrameType
 
 import uvicorn
@@ -17,6 +18,7 @@ from gabo.http.protocol import BoundedProtocol
 from gabo.http.services import Services
 from gabo.ingest.service import Ingest
 from gabo.store.database import Database
+from gabo.store.refusals import Refusals
 from gabo.workers import running
 
 # Java clients never retry on a connection that was closed under them, and load balancers
@@ -36,7 +38,7 @@ class Server(uvicorn.Server):
 
         self.app = create_app(services)
         config = uvicorn.Config(
-            Gateway(self.app, services.settings.root_path),
+            Gateway(self.app, services.settings.root_path, services.refusals),
             http=Protocol,
             ws="none",
             lifespan="off",
@@ -51,6 +53,7 @@ class Server(uvicorn.Server):
         config.ssl = listener.tls
         super().__init__(config)
         self._on_ready = on_ready
+        self.on_stopping: Callable[[], None] = lambda: None
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
@@ -60,6 +63,7 @@ class Server(uvicorn.Server):
         # Uvicorn would raise the signal again when it returns, before ingest has drained.
         self.force_exit = self.should_exit
         self.should_exit = True
+        self.on_stopping()
 
 
 async def serve(
@@ -73,8 +77,11 @@ async def serve(
     async with (
         Ingest(database, config, settings.limits) as ingest,
         running(database, ingest, config),
+        aclosing(Refusals(database)) as refusals,
     ):
         credentials = Credentials(settings, keys, database)
-        services = Services(settings, config, database, ingest, Bodies(settings), credentials)
+        services = Services(
+            settings, config, database, ingest, Bodies(settings), credentials, refusals
+        )
         server: Server = Server(services, listener, lambda: on_ready(server))
         await server.serve([listener.socket])

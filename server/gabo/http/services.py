@@ -15,6 +15,7 @@ from gabo.http.bodies import Bodies
 from gabo.http.credentials import Credentials
 from gabo.ingest.service import Ingest
 from gabo.store.database import Database
+from gabo.store.refusals import Refusals
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,7 @@ class Services:
     ingest: Ingest
     bodies: Bodies
     credentials: Credentials
+    refusals: Refusals
 
 
 def dependencies() -> dict[str, Provide]:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from time import monotonic
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 import asyncpg
@@ -20,6 +21,17 @@ WRITE_LOCK = 0x6761626F
 
 # Producers give up after 5 s, so a request that cannot get a connection must fail sooner.
 _WAIT_SECONDS = 3.0
+_WRITERS = 3
+_PREPARED_STATEMENTS = 300
+_REPLICA_WAIT_SECONDS = 0.25
+_REPLICA_REST_SECONDS = 5.0
+
+_PROCESS = "SELECT pg_backend_pid()"
+_COMMITTED = """
+    SELECT CASE current_setting('synchronous_commit')
+           WHEN 'off' THEN pg_current_wal_insert_lsn() ELSE pg_current_wal_flush_lsn() END
+"""
+_REPLAYED = "SELECT pg_is_in_recovery() AND pg_last_wal_replay_lsn() >= $1"
 
 # Settings are local to the transaction, which is all that a pooler in transaction mode keeps.
 _BEGIN_READING = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL jit = off"
@@ -48,47 +60,43 @@ _OUTAGES = (
 
 
 class Database:
-    """A pool of connections. An outage surfaces as `UnavailableError`."""
+    """Pools of connections. An outage surfaces as `UnavailableError`.
 
-    def __init__(self, pool: Pool) -> None:
-        self._pool = pool
+    Writers have a pool of their own, so that slow reads cannot keep events waiting.
+    """
+
+    def __init__(self, pool: Pool, writers: Pool, replica: "_Replica | None" = None) -> None:
+        self._pool, self._writers, self._replica = pool, writers, replica
 
     @classmethod
-    async def connect(cls, url: str, *, size: int = 8) -> Self:
-        pool = await asyncpg.create_pool(
-            url, min_size=1, max_size=size, timeout=_WAIT_SECONDS, reset=_keep_session
-        )
-        return cls(pool)
+    async def connect(cls, url: str, *, size: int = 8, replica_url: str | None = None) -> Self:
+        prepare = not await _is_behind_pooler(url)
+        pool, writers = await _pool(url, size, prepare), await _pool(url, _WRITERS, prepare)
+        replica = _Replica(await _pool(replica_url, size, prepare)) if replica_url else None
+        return cls(pool, writers, replica)
 
     async def close(self) -> None:
+        pools = [self._pool, self._writers, *([self._replica.pool] if self._replica else [])]
         try:
-            await asyncio.wait_for(self._pool.close(), _WAIT_SECONDS)
+            await asyncio.wait_for(asyncio.gather(*(p.close() for p in pools)), _WAIT_SECONDS)
         except TimeoutError:
-            self._pool.terminate()
+            for pool in pools:
+                pool.terminate()
 
-    @asynccontextmanager
-    async def connection(self) -> AsyncIterator[Connection]:
+    def connection(self) -> AbstractAsyncContextManager[Connection]:
         """A connection on which each statement commits by itself."""
-        try:
-            connection = await self._pool.acquire(timeout=_WAIT_SECONDS)
-        except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
-            raise _unavailable(error) from error
-        try:
-            yield connection
-        except _OUTAGES as error:
-            raise _unavailable(error) from error
-        except (asyncpg.InterfaceError, asyncpg.InternalClientError) as error:
-            if _is_lost(connection):
-                raise _unavailable(error) from error
-            raise
-        finally:
-            with suppress(*_OUTAGES, asyncpg.InterfaceError):
-                await self._pool.release(connection)
+        return _borrowed(self._pool)
 
     @asynccontextmanager
     async def reading(self) -> AsyncIterator[Connection]:
-        """A read-only transaction in which every statement sees the same state."""
-        async with self.connection() as connection, _transaction(connection, _BEGIN_READING):
+        """A read-only transaction in which every statement sees the same state.
+
+        It sees everything that was committed before it began, also when a replica serves it.
+        """
+        pool = self._pool
+        if self._replica and await self._replica.has_caught_up_with(pool):
+            pool = self._replica.pool
+        async with _borrowed(pool) as connection, _transaction(connection, _BEGIN_READING):
             yield connection
 
     @asynccontextmanager
@@ -99,8 +107,70 @@ class Database:
         Only a writer of tables that no other shares may go without the lock.
         """
         begin = _BEGIN_WRITING + _LOCK if lock else _BEGIN_WRITING
-        async with self.connection() as connection, _transaction(connection, begin):
+        async with _borrowed(self._writers) as connection, _transaction(connection, begin):
             yield connection
+
+
+class _Replica:
+    def __init__(self, pool: Pool) -> None:
+        self.pool = pool
+        self._resting_until = 0.0
+
+    async def has_caught_up_with(self, primary: Pool) -> bool:
+        """A replica that is behind or away is left alone for a while."""
+        if monotonic() < self._resting_until:
+            return False
+        async with _borrowed(primary) as connection:
+            position = await connection.fetchval(_COMMITTED)
+        with suppress(UnavailableError, TimeoutError):
+            async with asyncio.timeout(_REPLICA_WAIT_SECONDS), _borrowed(self.pool) as connection:
+                while not await connection.fetchval(_REPLAYED, position):
+                    await asyncio.sleep(0.002)
+                return True
+        self._resting_until = monotonic() + _REPLICA_REST_SECONDS
+        return False
+
+
+async def _pool(url: str, size: int, prepare: bool) -> Pool:
+    return await asyncpg.create_pool(
+        url,
+        min_size=0,
+        max_size=size,
+        timeout=_WAIT_SECONDS,
+        reset=_keep_session,
+        statement_cache_size=_PREPARED_STATEMENTS if prepare else 0,
+    )
+
+
+async def _is_behind_pooler(url: str) -> bool:
+    """PgBouncer makes up the process id that it announces, and may not keep prepared statements."""
+    try:
+        connection = await asyncpg.connect(url, timeout=_WAIT_SECONDS, statement_cache_size=0)
+        try:
+            return bool(await connection.fetchval(_PROCESS) != connection.get_server_pid())
+        finally:
+            await connection.close()
+    except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+        raise _unavailable(error) from error
+
+
+@asynccontextmanager
+async def _borrowed(pool: Pool) -> AsyncIterator[Connection]:
+    try:
+        connection = await pool.acquire(timeout=_WAIT_SECONDS)
+    except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+        raise _unavailable(error) from error
+    try:
+        yield connection
+    except _OUTAGES as error:
+        raise _unavailable(error) from error
+    except (asyncpg.InterfaceError, asyncpg.InternalClientError) as error:
+        if _is_lost(connection):
+            raise _unavailable(error) from error
+        raise
+    finally:
+        with suppress(*_OUTAGES, asyncpg.InterfaceError):
+            await pool.release(connection)
 
 
 def savepoint(connection: Connection) -> AbstractAsyncContextManager[None]:

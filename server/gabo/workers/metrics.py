@@ -12,8 +12,14 @@ from gabo.queries.workers import Progress, progress
 from gabo.store.database import Database
 
 _EVERY_SECONDS = 2.0
+
+
+def _gauge(name: str, meaning: str) -> Gauge:
+    return Gauge(f"gabo_worker_{name}", meaning, ["worker"], multiprocess_mode="livemostrecent")
+
+
 _GAUGES: dict[Gauge, Callable[[Progress], float]] = {
-    Gauge(f"gabo_worker_{name}", meaning, ["worker"]): attrgetter(name)
+    _gauge(name, meaning): attrgetter(name)
     for name, meaning in {
         "pending": "Log entries that the worker has not looked at yet.",
         "lag_seconds": "How long the oldest pending entry has waited.",
@@ -21,7 +27,7 @@ _GAUGES: dict[Gauge, Callable[[Progress], float]] = {
         "set_aside": "Events that the worker has given up on, ever.",
     }.items()
 } | {
-    Gauge("gabo_worker_failing", "1 while the worker's attempts fail.", ["worker"]): (
+    _gauge("failing", "1 while the worker's attempts fail."): (
         lambda found: found.error is not None
     )
 }

@@ -9,6 +9,7 @@ import click
 from gabo.cli.address import Address, published
 from gabo.cli.local import database_url, opened, rules
 from gabo.cli.options import setting_options
+from gabo.cli.processes import Siblings, shared_metrics
 from gabo.core.settings import Settings
 
 
@@ -20,6 +21,11 @@ def command(settings: Settings) -> None:
     With no database URL it runs a private PostgreSQL in the data folder. With no token, the
     first start makes one and prints it.
     """
+    with shared_metrics(settings):
+        _serve(settings)
+
+
+def _serve(settings: Settings) -> None:
     # Imported here so that `gabo --help` does not load the server.
     import structlog
     import uvloop
@@ -28,22 +34,26 @@ def command(settings: Settings) -> None:
     from gabo.cli.logs import configure_logs
     from gabo.http.credentials import ApiKeys
     from gabo.http.listener import bind
-    from gabo.http.server import serve
+    from gabo.http.server import Server, serve
 
     configure_logs(settings.log_format, settings.log_level)
     log = structlog.get_logger("gabo")
     config, keys, listener = rules(settings), ApiKeys(settings), bind(settings)
 
-    def announce(_: object) -> None:
-        if settings.no_auth:
-            log.warning("authentication is off: anyone who reaches the port can read and write")
-        click.echo(f"Gabo is ready at {listener.url}")
-
     async def run(url: str) -> None:
-        async with opened(url) as database:
+        siblings = Siblings(settings, config, url, listener.socket)
+
+        def announce(server: Server) -> None:
+            server.on_stopping = siblings.stop
+            if settings.no_auth:
+                log.warning("authentication is off: anyone who reaches the port can read and write")
+            click.echo(f"Gabo is ready at {listener.url}")
+
+        async with opened(url, settings.replica_url) as database:
             token = await local_token(settings, database, listener.url)
             with published(settings.data_dir, Address(listener.url, token)):
-                await serve(settings, config, keys, listener, database, announce)
+                async with siblings.running():
+                    await serve(settings, config, keys, listener, database, announce)
 
     # Until the server takes the signals over, SIGTERM unwinds the start as Ctrl-C does.
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))

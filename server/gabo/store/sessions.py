@@ -1,0 +1,47 @@
+"""Signed-in browsers. They are in the database, so that every server knows them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from gabo.core.access import Caller, Scope
+from gabo.store.database import Connection
+from gabo.store.named_sql import beside
+from gabo.store.tokens import digest
+
+_SQL = beside(__file__)
+
+
+@dataclass(frozen=True, slots=True)
+class Session:
+    caller: Caller
+    token_id: str | None = None
+    key_proof: bytes | None = None
+
+
+async def open_session(
+    connection: Connection, secret: str, session: Session, expires_at: datetime
+) -> None:
+    caller = session.caller
+    await connection.execute(
+        _SQL["open"],
+        digest(secret),
+        caller.name,
+        sorted(caller.scopes),
+        session.token_id,
+        session.key_proof,
+        expires_at,
+    )
+
+
+async def find_session(connection: Connection, secret: str) -> Session | None:
+    """None if it has ended, or if the token that opened it has."""
+    row = await connection.fetchrow(_SQL["find"], digest(secret))
+    if row is None:
+        return None
+    namespaces = None if row["namespaces"] is None else frozenset(row["namespaces"])
+    caller = Caller(row["name"], frozenset(map(Scope, row["scopes"])), namespaces)
+    return Session(caller, row["token_id"], row["key_proof"])
+
+
+async def close_session(connection: Connection, secret: str) -> None:
+    await connection.execute(_SQL["close"], digest(secret))
