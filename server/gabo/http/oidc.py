@@ -4,7 +4,6 @@ import asyncio
 import re
 import time
 from base64 import urlsafe_b64encode
-from contextlib import suppress
 from hashlib import sha256
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -113,8 +112,11 @@ class Provider:
             if self._keys and time.monotonic() - self._asked_at < age:
                 return
             self._asked_at = time.monotonic()
-            with suppress(UnavailableError if self._keys else ()):
+            try:
                 await self._discover()
+            except UnavailableError:
+                if not self._keys:
+                    raise
 
     async def _discover(self) -> None:
         issuer = str(self._settings.oidc_issuer)

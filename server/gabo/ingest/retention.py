@@ -40,7 +40,7 @@ async def expire(
     outcome.runs = await expiry.expire(rules.runs, reads=False)
 
     # An event that the relay or a catalog lookup has yet to read stays as it is.
-    followers = [peer.worker for peer in (*config.relay, *config.iceberg)]
+    followers = [peer.worker for peer in config.relay] + [peer.worker for peer in config.iceberg]
     async with database.connection() as connection:
         read_to = await connection.fetchval(_SQL["read_to"], followers)
     if not dry_run:

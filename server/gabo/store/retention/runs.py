@@ -34,9 +34,13 @@ async def overdue(
     """Pages of the keys of runs past a limit. Children come before their parents."""
     cutoff = now - keep.max_age if keep.max_age else NEVER
     async with database.reading() as connection:
-        jobs = await connection.fetch(_SQL["jobs"], reads, cutoff, keep.max_count)
+        jobs = [
+            tuple(j) for j in await connection.fetch(_SQL["jobs"], reads, cutoff, keep.max_count)
+        ]
+    if not reads:
+        jobs.append((None, NEVER))  # dataset events have no job
     page: list[int] = []
-    for job_id, surplus_until in jobs if reads else [*jobs, (None, NEVER)]:
+    for job_id, surplus_until in jobs:
         after = NEVER, 0
         while True:
             async with database.reading() as connection:
