@@ -51,7 +51,8 @@ def command(
         headings = ("kind", "namespace", "name", "description", "tags", "dropped", "matched", "id")
         print_csv(headings, map(_row, found.results))
     else:
-        print_lines(table(("kind", "name", "namespace", "matched"), map(_cells, found.results)))
+        rows = map(_cells, found.results)
+        print_lines(table(("kind", "name", "namespace", "matched"), rows, remark=True))
     if found.more:
         note(f"There are more: add words, or pass --offset {offset + limit}.")
     if not found.results:

@@ -7,7 +7,7 @@ from gabo.cli.output.diagrams import Arrow, Box, Diagram
 from gabo.cli.output.formats import print_json
 from gabo.cli.output.lines import Line, Span, Tone, counted, moment, print_lines, shortened, state
 from gabo.cli.output.tables import print_csv, table
-from gabo.cli.questions.nodes import boxes, heading, path_boxes, place
+from gabo.cli.questions.nodes import boxes, heading, path_boxes, place, short
 from gabo.cli.terminal import note
 from gabo.core.answers.history import Cause, Provenance, RootCause, RunStep, Trail, Version
 
@@ -94,16 +94,16 @@ def _trail(way: str, trail: Trail) -> Iterator[Line]:
     def cells(step: RunStep) -> list[Line]:
         run, wrote = (
             step.run,
-            [_name(versions[id_].dataset) for id_ in step.outputs if id_ in versions],
+            [short(versions[id_].dataset) for id_ in step.outputs if id_ in versions],
         )
         known = [str(step.distance), run.query_id or str(run.id), state(run.state)]
-        return [*known, moment(run.started_at), Span(_name(run.job), "job"), ", ".join(wrote)]
+        return [*known, moment(run.started_at), Span(short(run.job), "job"), ", ".join(wrote)]
 
     yield from ("", Span(way.capitalize() + ("" if trail.runs else ": no run"), "strong"))
     yield from table(
         ("distance", "run", "state", "started", "job", "wrote"), map(cells, trail.runs)
     )
-    if sources := dict.fromkeys(_name(v.dataset) for v in trail.versions if v.run is None):
+    if sources := dict.fromkeys(short(v.dataset) for v in trail.versions if v.run is None):
         yield Span(f"Written by no known run: {', '.join(sources)}", "faint")
 
 
@@ -111,7 +111,7 @@ def _diagram(trails: list[Trail]) -> Diagram:
     versions = {str(v.id): _version_box(v) for trail in trails for v in trail.versions}
     steps = {str(step.run.id): step for trail in trails for step in trail.runs}
     runs = {
-        f"run {id_}": Box((_name(step.run.job), id_), rounded=True) for id_, step in steps.items()
+        f"run {id_}": Box((short(step.run.job), id_), rounded=True) for id_, step in steps.items()
     }
     arrows = []
     for step in (step for trail in trails for step in trail.runs):
@@ -123,8 +123,4 @@ def _diagram(trails: list[Trail]) -> Diagram:
 
 def _version_box(version: Version) -> Box:
     when = moment(version.written_at) or "before any known write"
-    return Box((_name(version.dataset), when), marked=version.distance == 0)
-
-
-def _name(node_id: str) -> str:
-    return node_id.partition(":")[2]
+    return Box((short(version.dataset), when), marked=version.distance == 0)

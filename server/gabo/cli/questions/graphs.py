@@ -75,11 +75,17 @@ class _Branches:
         self._edges: dict[tuple[str, str], GraphEdge | ColumnGraphEdge] = {}
         self._neighbours = defaultdict(list)
         reached = {*graph.roots, *(graph.upstream if way == "upstream" else graph.downstream)}
+        # A dataset stands for all its columns.
+        own = [n for n in graph.nodes if n.column is not None and n.parent in graph.roots]
+        reached.update(column.id for column in own)
         for edge in graph.edges:
             ends = (edge.target, edge.source) if way == "upstream" else (edge.source, edge.target)
             if reached.issuperset(ends) and ends not in self._edges:
                 self._edges[ends] = edge
                 self._neighbours[ends[0]].append(ends[1])
+        for column in own:
+            if column.parent and column.id in self._neighbours:
+                self._neighbours[column.parent].append(column.id)
 
     def below(self, root: str) -> Iterator[Line]:
         home = self._nodes[root].namespace
@@ -88,7 +94,7 @@ class _Branches:
             yield Span(more.strip(), "warning")
 
     def _line(self, parent: str, id_: str, home: str) -> Line:
-        how = _how(self._edges[parent, id_])
+        how = _how(self._edges[parent, id_]) if (parent, id_) in self._edges else ""
         remarks = Span(f"  {how}" if how else "", "faint"), Span(self._more(id_), "warning")
         return [*label(self._nodes[id_], home), *remarks]
 

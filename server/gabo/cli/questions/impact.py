@@ -7,7 +7,7 @@ from gabo.cli.output.diagrams import Arrow, Diagram
 from gabo.cli.output.formats import print_json
 from gabo.cli.output.lines import Line, Span, Tone, counted, moment, print_lines, shortened
 from gabo.cli.output.tables import print_csv, table
-from gabo.cli.questions.nodes import boxes, heading, path_boxes, place, title
+from gabo.cli.questions.nodes import boxes, heading, path_boxes, place, short, title
 from gabo.cli.terminal import note, printable
 from gabo.core.answers.impact import Affected, Impact
 
@@ -70,7 +70,7 @@ def _text(impact: Impact, paths: bool) -> Iterator[Line]:
     titles = {node.id: title(node) for node in nodes}
     for kind, group in groups.items():
         yield ""
-        headings = (kind, "effect", "distance", "owners", "last used", "reads", "users", "path")
+        headings = (kind, "effect", "distance", "owners", "last used", "reads", "users", "through")
         yield from table(headings, (_cells(one, home, titles if paths else None) for one in group))
     if impact.writers:
         yield from ("", Span("WRITTEN BY", "faint"), *map(title, impact.writers))
@@ -94,7 +94,7 @@ def _cells(one: Affected, home: str | None, titles: dict[str, str] | None) -> li
         moment(one.last_used_at),
         "" if one.reads is None else str(one.reads),
         shortened(", ".join(one.users), 40),
-        " → ".join(titles.get(step, step) for step in one.path[:-1]) if titles else "",
+        " → ".join(titles.get(s) or short(s) for s in one.path[1:-1]) if titles else "",
     ]
 
 

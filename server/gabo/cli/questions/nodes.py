@@ -1,5 +1,6 @@
 """A node as a line of text and as a box in a diagram."""
 
+import re
 from collections.abc import Collection, Iterable
 
 from gabo.cli.output.diagrams import Box
@@ -7,6 +8,13 @@ from gabo.cli.output.lines import Span, moment, state
 from gabo.core.answers.nodes import Node, NodeKind
 
 _ACTORS = (NodeKind.JOB, NodeKind.RUN)
+_ID = re.compile(r"\w+:(?:[\w+.-]+://[^:]*(?::\d+(?=[:/]))?)?[^:]*:(.+)", re.DOTALL)
+
+
+def short(node_id: str) -> str:
+    """The id without its kind and namespace. Where that ends is a guess, so this is for display."""
+    found = _ID.fullmatch(node_id)
+    return found[1] if found else node_id
 
 
 def title(node: Node) -> str:
@@ -44,7 +52,7 @@ def boxes(nodes: Iterable[Node], marked: Collection[str]) -> dict[str, Box]:
 def path_boxes(paths: Iterable[list[str]], known: dict[str, Box]) -> dict[str, Box]:
     """The known boxes, and one for each step of a path of which only the id is known."""
     steps = (step for path in paths for step in path)
-    return {s: Box((s.partition(":")[2],), rounded=s.startswith("job:")) for s in steps} | known
+    return {s: Box((short(s),), rounded=s.startswith("job:")) for s in steps} | known
 
 
 def _remarks(node: Node, home: str | None) -> list[Span]:

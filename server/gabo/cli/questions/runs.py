@@ -48,11 +48,11 @@ def _table(runs: list[RunRow], with_job: bool) -> Iterator[Line]:
             Span(run.query_id or str(run.id), "faint"),
             Span(run.job.name * with_job, "job"),
             run.user or "",
-            shortened(run.error, 60),
+            shortened(run.error, 120),
         ]
         for run in runs
     ]
-    return table(("started", "state", "took", "run", "job", "user", "error"), rows)
+    return table(("started", "state", "took", "run", "job", "user", "error"), rows, remark=True)
 
 
 def _details(run: RunDetails) -> Iterator[Line]:
@@ -85,8 +85,8 @@ def _facts(run: RunDetails) -> Iterator[tuple[str, Line | None]]:
         how = _KNOWN_BY.get(parent.known_by or "", parent.known_by)
         job = f"{parent.run.job.name}  " if parent.run else ""
         yield "parent", [job, Span(f"{parent.id}, {how}", "faint")]
-    yield from (("read", _named(dataset)) for dataset in run.inputs)
-    yield from (("wrote", _named(dataset)) for dataset in run.outputs)
+    yield from (("input", _named(dataset)) for dataset in run.inputs)
+    yield from (("output", _named(dataset)) for dataset in run.outputs)
     yield from ((name, f"{value:,}") for name, value in run.statistics.items())
     for job_ in run.clashes:
         yield "clash", Span(f"{job_.id} reported the same run id; see it with --job", "warning")

@@ -12,6 +12,7 @@ from gabo.core.answers.catalog import (
     VersionRow,
 )
 from gabo.queries.browse.named import holding, named_dataset, shown_columns
+from gabo.queries.browse.plans import choose, follow_indexes
 from gabo.queries.browse.runs import run_rows
 from gabo.queries.browse.tagged import facets_with_tag
 from gabo.queries.catalog.dataset_versions import list_dataset_versions
@@ -41,8 +42,9 @@ async def list_datasets(
 ) -> DatasetList:
     """Each node once, under its name in the namespace if one is given. `sort`: name or updated."""
     tagged = await facets_with_tag(connection, "dataset", wanted.tag)
-    await connection.execute(_SQL["plan_for_these_values"])
-    ((ids, total),) = await connection.fetch(
+    ((ids, total),) = await choose(
+        connection,
+        "filtered",
         _SQL["page"],
         None if wanted.namespace is None else namespace_id(wanted.namespace),
         holding(wanted.name),
@@ -60,6 +62,7 @@ async def list_datasets(
 
 
 async def dataset_details(connection: Connection, node_id: int) -> DatasetDetails:
+    await follow_indexes(connection)
     (dataset,) = await load_datasets(connection, [node_id])
     (row,) = await _rows(connection, [dataset.summary])
     return DatasetDetails(
@@ -72,6 +75,7 @@ async def dataset_details(connection: Connection, node_id: int) -> DatasetDetail
 
 
 async def list_versions(connection: Connection, node_id: int, window: Window) -> VersionList:
+    await follow_indexes(connection)
     dataset = (await load_dataset_summaries(connection, [node_id]))[node_id]
     page = await list_dataset_versions(connection, dataset, window)
     runs = await run_rows(connection, (version.run.key for version in page.items if version.run))

@@ -1,7 +1,3 @@
--- name: plan_for_these_values
--- Most filters are null, and a plan for these values drops them.
-SET LOCAL plan_cache_mode = force_custom_plan
-
 -- name: page
 WITH stated AS NOT MATERIALIZED (
     SELECT name.node_id, topic, key[1] AS label

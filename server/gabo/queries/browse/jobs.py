@@ -9,6 +9,7 @@ from gabo.core.answers.catalog import JobDetails, JobList, JobRow
 from gabo.core.names import Name
 from gabo.core.projection.facets import text
 from gabo.queries.browse.named import holding, named_dataset, named_job
+from gabo.queries.browse.plans import choose, follow_indexes
 from gabo.queries.browse.runs import run_rows
 from gabo.queries.browse.tagged import facets_with_tag
 from gabo.queries.catalog.facets import content_of, load_blobs
@@ -42,8 +43,9 @@ async def list_jobs(
 ) -> JobList:
     """`sort` is name, updated or runs."""
     tagged = await facets_with_tag(connection, "job", wanted.tag)
-    await connection.execute(_SQL["plan_for_these_values"])
-    ((ids, total),) = await connection.fetch(
+    ((ids, total),) = await choose(
+        connection,
+        "filtered",
         _SQL["page"],
         wanted.kinds or None,
         wanted.states or None,
@@ -60,6 +62,7 @@ async def list_jobs(
 
 
 async def job_details(connection: Connection, id_: int) -> JobDetails:
+    await follow_indexes(connection)
     (row,) = await _rows(connection, [id_])
     (job,) = await load_jobs(connection, [id_], runs=0)
     children = await list_jobs(connection, JobFilter(parent_id=id_), "name", _CHILDREN)
@@ -89,7 +92,7 @@ async def _rows(connection: Connection, ids: list[int]) -> list[JobRow]:
         noted.add_tags(tags_in(blobs.parsed(row["tags_id"])))
         jobs.append(
             JobRow(
-                **asdict(named_job(Name(row["namespace"], row["full_name"]))),
+                **asdict(named_job(Name(row["namespace"], row["name"]))),
                 kind=row["kind"],
                 integration=row["integration"],
                 type=row["job_type"],

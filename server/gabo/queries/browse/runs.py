@@ -15,6 +15,7 @@ from gabo.core.names import Name
 from gabo.core.projection.facets import text
 from gabo.core.projection.run import Note, Role, RunFacts, State
 from gabo.queries.browse.named import named_dataset, named_job
+from gabo.queries.browse.plans import choose, follow_indexes
 from gabo.queries.catalog.facets import content_of
 from gabo.queries.catalog.namespaces import namespace_id
 from gabo.queries.catalog.paging import Window
@@ -45,18 +46,19 @@ async def list_runs(connection: Connection, wanted: RunFilter, window: Window) -
     states = list(set(wanted.states) or State)
     home = None if wanted.namespace is None else namespace_id(wanted.namespace)
     common = states, home, wanted.since, wanted.until, window.offset + window.limit + 1
-    await connection.execute(_SQL["plan_for_these_values"])
     kind, id_ = wanted.of[:2] if wanted.of else (None, None)
+    own: list[object]
     if kind is NodeKind.RUN:
-        rows = await connection.fetch(_SQL["of_parent"], *common, id_)
+        listing, own = "of_parent", [id_]
     elif kind is NodeKind.DATASET:
-        rows = await connection.fetch(_SQL["of_dataset"], *common, id_, wanted.role)
+        listing, own = "of_dataset", [id_, wanted.role]
     elif State.COMPLETED not in states:
-        rows = await connection.fetch(_SQL["not_completed"], *common, id_)
+        listing, own = "not_completed", [id_]
     elif kind is NodeKind.JOB:
-        rows = await connection.fetch(_SQL["of_job"], *common, id_)
+        listing, own = "of_job", [id_]
     else:
-        rows = await connection.fetch(_SQL["of_all_jobs"], *common)
+        listing, own = "of_all_jobs", []
+    rows = await choose(connection, "newest_first", _SQL[listing], *common, *own)
     keys = window.cut([key for (key,) in rows])
     runs = await run_rows(connection, keys)
     return RunList(runs=[runs[key] for key in keys], more=len(rows) > window.offset + window.limit)
@@ -73,13 +75,14 @@ async def run_rows(connection: Connection, keys: Iterable[int | None]) -> dict[i
 
 async def run_details(connection: Connection, id_: str, job_id: int | None = None) -> RunDetails:
     """By run id or query id. Where jobs share the id, `job_id` picks one, or else the earliest."""
+    await follow_indexes(connection)
     claims = await find_runs(connection, id_.removeprefix("run:"))
     rows = await run_rows(connection, (claim.key for claim in claims))
     chosen = [c for c in claims if c.key in rows and job_id in (None, c.job_id)]
     if not chosen:
         of_job = " of that job" if rows else ""
         raise NotFoundError(f"No run{of_job} has the run id or query id '{id_}'.")
-    found = {r["key"]: r for r in await connection.fetch(_SQL["family"], [c.key for c in chosen])}
+    found = {r["key"]: r for r in await connection.fetch(_SQL["family"], list(rows))}
     # A citation that misnames the parent leaves a placeholder beside the run itself.
     key = min((claim.key for claim in chosen), key=lambda key: found[key]["placeholder"])
     family, run = found[key], await get_run(connection, key)
@@ -103,7 +106,7 @@ async def run_details(connection: Connection, id_: str, job_id: int | None = Non
         parent=parent,
         children=[relatives[child] for child in children],
         child_count=len(family["children"]),
-        clashes=[row.job for row in rows.values() if _name(row) in run.other_jobs],
+        clashes=[rows[k].job for k in rows if k != key and not found[k]["placeholder"]],
         facets=dict(run.facets),
         job_facets=dict(job_facets),
     )
@@ -130,10 +133,6 @@ def _row(facts: RunFacts, job: Name) -> RunRow:
         error=facts.note(Note.ERROR),
         origin=facts.origin,
     )
-
-
-def _name(row: RunRow) -> Name:
-    return Name(row.job.namespace, row.job.name)
 
 
 def _uses(datasets: list[RunDataset]) -> list[DatasetUse]:

@@ -1,9 +1,5 @@
 -- The lists take: $1 states, $2 namespace, $3 since, $4 until, $5 how many.
 
--- name: plan_for_these_values
--- Which index is right depends on which filters are given.
-SET LOCAL plan_cache_mode = force_custom_plan
-
 -- name: of_job
 SELECT run.key
 FROM run JOIN job ON job.id = run.job_id
@@ -79,7 +75,7 @@ ORDER BY at DESC, run.id DESC, claim_id DESC
 LIMIT $5
 
 -- name: rows
-SELECT run.key, job.namespace, job.full_name, run.facts
+SELECT run.key, job.namespace, job.name, run.facts
 FROM run JOIN job ON job.id = run.job_id
 WHERE run.key = ANY($1::bigint[]) AND NOT job.hidden
 ORDER BY run.at, run.id, run.claim_id

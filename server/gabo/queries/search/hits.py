@@ -76,7 +76,7 @@ async def _jobs(connection: Connection, ids: list[int]) -> dict[Key, Candidate]:
     )
     found = {}
     for row in rows:
-        noted, name = notes[row["id"]], Name(row["namespace"], row["full_name"])
+        noted, name = notes[row["id"]], Name(row["namespace"], row["name"])
         noted.add_tags(tags_in(blobs.parsed(row["tags_id"])))
         hit = Hit(
             id=job_id(*name),
@@ -91,6 +91,7 @@ async def _jobs(connection: Connection, ids: list[int]) -> dict[Key, Candidate]:
         )
         parts = [
             Part("name", name.name),
+            Part("otherName", row["full_name"]),
             *(Part("tag", tag) for tag in hit.tags),
             Part("description", hit.description),
             Part("sql", text(blobs.parsed(row["sql_id"]), "query")),

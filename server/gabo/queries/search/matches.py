@@ -7,7 +7,7 @@ from gabo.core.answers.search import Match, MatchField
 from gabo.queries.search.terms import Terms
 
 _MOST_MATCHES = 5
-_EXCERPT, _LEAD = 120, 30
+_EXCERPT, _LEAD = 90, 20
 _LONGEST_NAME = 1000
 
 

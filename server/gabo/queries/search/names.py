@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from gabo.core.names import Name
+from gabo.queries.browse.plans import choose
 from gabo.queries.catalog.namespaces import namespace_id
 from gabo.queries.search.hits import Key
 from gabo.store.database import Connection
@@ -34,7 +35,6 @@ async def names_holding(
     """Each node once, by name. `pattern` is a LIKE pattern that may match anywhere."""
     home = None if scope.namespace is None else namespace_id(scope.namespace)
     bounds = scope.before, scope.after
-    rows = await connection.fetch(
-        _SQL["holding"], f"%{pattern}%", scope.kinds, home, *bounds, newest_first, limit
-    )
+    asked = f"%{pattern}%", scope.kinds, home, *bounds, newest_first, limit
+    rows = await choose(connection, "filtered", _SQL["holding"], *asked)
     return [Named(Key(*row[:2]), Name(*row[2:4]), row[4]) for row in rows]

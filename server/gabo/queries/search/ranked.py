@@ -14,6 +14,7 @@ from gabo.core.answers.search import Hit, Match, SearchResults
 from gabo.core.errors import InvalidError
 from gabo.core.words import leaf_of, misspellings
 from gabo.queries.browse.named import like_literal
+from gabo.queries.browse.plans import choose
 from gabo.queries.catalog.namespaces import namespace_id
 from gabo.queries.catalog.paging import Window
 from gabo.queries.lookup import find_runs
@@ -56,14 +57,12 @@ async def search(
     scope = Scope(tuple(kinds) or KINDS, namespace)
     wanted = window.offset + window.limit + 1
     terms, corrected = Terms.of(text), None
-    await connection.execute(_SQL["use_the_index"])
     hits = await _by_words(connection, terms, leaf_of(text), scope, wanted)
     if not hits and _RUN_ID.fullmatch(text):
         hits = await _by_run(connection, text, scope)
     if not hits and (near := await _respelled(connection, terms)) != terms:
         hits = await _by_words(connection, near, leaf_of(text), scope, wanted)
         corrected = " ".join(term[0] for term in near.spellings) if hits else None
-    await connection.execute(_SQL["plan_freely"])
     hits = hits or await _by_part_of_name(connection, text, scope, wanted)
     keys = window.cut(list(hits))
     return Found(SearchResults([hits[key] for key in keys], len(hits) >= wanted, corrected), keys)
@@ -77,9 +76,8 @@ async def _by_words(
     home = None if scope.namespace is None else namespace_id(scope.namespace)
     offset, limit = 0, 2 * wanted
     while terms.spellings and len(hits) < wanted:
-        rows = await connection.fetch(
-            _SQL["candidates"], terms.anywhere, *terms.tiers(leaf), scope.kinds, home, limit, offset
-        )
+        asked = terms.anywhere, *terms.tiers(leaf), scope.kinds, home
+        rows = await choose(connection, "by_words", _SQL["candidates"], *asked, limit, offset)
         keys = dict.fromkeys(Key(*row) for row in rows if row[1] is not None)
         waiting = [key for key in keys if key not in seen]
         seen.update(waiting)
@@ -98,18 +96,22 @@ async def _by_words(
 async def _respelled(connection: Connection, terms: Terms) -> Terms:
     """Gives near spellings to the terms that are in no entry, or else to all."""
     typed = [term[0] for term in terms.spellings]
-    known = {row[0] for row in await connection.fetch(_SQL["in_use"], typed, ":*")}
+    known = set(await _in_use(connection, typed, as_prefix=True))
     doubtful = [term for term in typed if term not in known] or typed
     doubtful = [term for term in doubtful if len(term) in _TYPO_LENGTHS and term.isalpha()]
     near = {}
     for term in doubtful[:_MOST_MISTYPED_TERMS]:
-        ending = ":*" if len(term) >= _SHORTEST_MISTYPED_PREFIX else ""
-        rows = await connection.fetch(_SQL["in_use"], list(misspellings(term)), ending)
-        spellings = sorted((row[0] for row in rows), key=lambda word: (-len(word), word))
-        near[term] = spellings[:_MOST_SPELLINGS]
+        as_prefix = len(term) >= _SHORTEST_MISTYPED_PREFIX
+        spellings = await _in_use(connection, list(misspellings(term)), as_prefix=as_prefix)
+        near[term] = sorted(spellings, key=lambda word: (-len(word), word))[:_MOST_SPELLINGS]
     return Terms(
         tuple((*[term] * (term in known), *near.get(term, ())) or (term,) for term in typed)
     )
+
+
+async def _in_use(connection: Connection, words: list[str], *, as_prefix: bool) -> list[str]:
+    rows = await choose(connection, "by_words", _SQL["in_use"], words, ":*" * as_prefix)
+    return [word for (word,) in rows]
 
 
 async def _by_run(connection: Connection, text: str, scope: Scope) -> dict[Key, Hit]:

@@ -1,10 +1,3 @@
--- name: use_the_index
--- The planner cannot tell how rare a prefix is, and one wrong guess reads the whole table.
-SET LOCAL enable_seqscan = off; SET LOCAL plan_cache_mode = force_generic_plan
-
--- name: plan_freely
-SET LOCAL enable_seqscan TO DEFAULT; SET LOCAL plan_cache_mode TO DEFAULT
-
 -- name: candidates
 -- Only the page is checked for being hidden, so an id may come back null.
 SELECT subject,

@@ -102,7 +102,10 @@ def highlights(hit: Hit) -> dict[str, list[str]]:
     """As from OpenSearch, the text around `<em>` is not escaped: it is no HTML."""
     by_field = defaultdict(list)
     for match in hit.matches:
-        by_field[_INDEXED_AS.get(match.field, match.field)].append(_emphasised(match))
+        # Marquez knows a job by the name that has its parent's in front.
+        own_name = hit.type == "job" and match.field == "otherName"
+        key = "name" if own_name else _INDEXED_AS.get(match.field, match.field)
+        by_field[key].append(_emphasised(match))
     return dict(by_field)
 
 
