@@ -17,10 +17,13 @@ def facets_without_producer(d, evidence):
     """Also covers the things that only the refused events name."""
     if d.place == STATUS:
         return (d.theirs, d.ours) == (422, 201)
-    item = d.theirs is ABSENT and lone_item(d, "namespaces", "jobs", "events")
+    item = d.theirs is ABSENT and lone_item(d, "namespaces", "jobs", "events", "results")
     for event in evidence.refused if item else ():
         namespaces = {one["namespace"] for one in (*event["inputs"], *event["outputs"])}
-        if item == event or item.get("id") == _id(event["job"]) or item.get("name") in namespaces:
+        names = set(map(label, (event["job"], *event["inputs"], *event["outputs"])))
+        if item == event or (
+            label(item) in names if "namespace" in item else item.get("name") in namespaces
+        ):
             return True
     return False
 
@@ -57,9 +60,9 @@ def event_times(d, evidence):
     if d.field not in ("createdAt", "updatedAt") or not d.parents:
         return False
     thing = d.parents[-1][1]
-    if "physicalName" in thing:
+    if "physicalName" in thing or thing.get("type") == "DATASET":
         events = [mention.event for mention in evidence.mentions(label(thing))]
-    elif "simpleName" in thing:
+    elif "simpleName" in thing or thing.get("type") == "JOB":
         events = evidence.job_events(label(thing))
     elif "ownerName" in thing:
         events = [event for event in evidence.events if thing["name"] in _namespaces(event)]
@@ -84,6 +87,16 @@ def total_order(d, evidence):
     ordered = sorted(map(moment, times), reverse=d.query.get("sortDirection") != "asc")
     start = int(d.query.get("offset", 0))
     return list(map(moment, page)) == ordered[start : start + int(d.query["limit"])]
+
+
+def search_is_sorted(d, evidence):
+    """Both sides are cut off at the limit, and Gabo's results are true matches in order."""
+    if d.route != "search" or not lone_item(d, "results"):
+        return False
+    theirs, ours = ([one["name"].lower() for one in side["results"]] for side in d.parents[0])
+    full = len(theirs) == len(ours) == int(d.query.get("limit", 10))
+    letters = [name[0] for name in ours]
+    return full and all(d.query["q"] in name for name in ours) and letters == sorted(letters)
 
 
 def counts_match_lists(d, evidence):
@@ -121,10 +134,6 @@ def tags_from_facets(d, evidence):
     tag = d.theirs is ABSENT and lone_item(d, "tags")
     name = tag["name"] if isinstance(tag, dict) else tag
     return name and name.partition(":")[0] in evidence.tag_keys
-
-
-def _id(named):
-    return {key: named[key] for key in ("namespace", "name")}
 
 
 def _run_events(evidence):

@@ -116,7 +116,10 @@ class Comparison:
 
     def our_id(self, their_id):
         """Gabo's id that stands most often where the reference has this one."""
-        votes = Counter(use.ours for use in self._ids.get(their_id, ()))
+        uses = self._ids.get(their_id, ())
+        # Column lineage repeats an id for every column, which would outvote the version's own list.
+        votes = Counter(use.ours for use in uses if use.field != "datasetVersion")
+        votes = votes or Counter(use.ours for use in uses)
         return votes.most_common(1)[0][0] if votes else their_id
 
     def differences(self):

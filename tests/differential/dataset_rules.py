@@ -16,9 +16,12 @@ def one_node_many_names(d, evidence):
         name = label(item.get("datasetVersionId", item))
         ours = (label(one.get("datasetVersionId", one)) for one in d.parents[-1][1][d.field])
         return d.ours is ABSENT and evidence.usual_name(name) in map(evidence.usual_name, ours)
+    if item := d.ours is ABSENT and lone_item(d, "results"):
+        ours = (evidence.usual_name(label(one)) for one in d.parents[0][1]["results"])
+        return evidence.has_aliases(label(item)) and evidence.usual_name(label(item)) in ours
     if lone_item(d, "versions") and not d.parents[0][0]["versions"]:
         return evidence.has_aliases(dataset_of(d))
-    if d.field in ("id", "origin", "destination") and isinstance(d.ours, str):
+    if d.field in ("id", "nodeId", "origin", "destination") and isinstance(d.ours, str):
         theirs, ours = (side.partition(":")[2] for side in (d.theirs, d.ours))
     elif d.field == "physicalName":
         return d.ours == d.parents[-1][1]["name"] and evidence.has_aliases(dataset_of(d))
@@ -82,25 +85,6 @@ def columns_add_up(d, evidence):
         return d.theirs is None and (d.parents[-1][1]["name"], d.ours) in sent
     item = d.theirs is ABSENT and lone_item(d, "fields")
     return item and (item["name"], item["type"]) in sent
-
-
-def column_lineage_as_sent(d, evidence):
-    """Gabo has lines that a facet gave, though the run did not list that input or column."""
-    if own_field(d, "physicalName") != "columnLineage" or d.theirs not in (ABSENT, None):
-        return False
-    if d.field not in ("columnLineage", "inputFields"):
-        return False
-    sent = {
-        (column, evidence.usual_name(label(source)), source["field"])
-        for mention in evidence.mentions(dataset_of(d))
-        for column, entry in (dig(mention.facet("columnLineage"), "fields") or {}).items()
-        for source in entry["inputFields"]
-    }
-    return all(
-        (entry["name"], evidence.usual_name(label(source)), source["field"]) in sent
-        for entry in d.inside("physicalName")[1]["columnLineage"]
-        for source in entry["inputFields"]
-    )
 
 
 def one_version_per_write(d, evidence):

@@ -69,15 +69,23 @@ class Evidence:
         self.job_events = cache(self._job_events)
 
     def usual_name(self, name):
-        """One name for all that symlinks join, and for a job below a parent that exists twice."""
-        return self._usual.get(name, name)
+        """One name for all that symlinks join, and for a job below a parent that exists twice.
+
+        A column, as `NAMESPACE:NAME:COLUMN`, follows its dataset.
+        """
+        dataset, _, column = name.rpartition(":")
+        return (
+            f"{self._usual[dataset]}:{column}"
+            if dataset in self._usual
+            else self._usual.get(name, name)
+        )
 
     def mentions(self, name):
         """Every mention of a dataset, under any of its names."""
         return self._mentions[self.usual_name(name)]
 
     def has_aliases(self, name):
-        return name in self._usual
+        return name in self._usual or name.rpartition(":")[0] in self._usual
 
     def claimants(self, run_id):
         return {label(event["job"]) for event in self.runs.get(run_id, ())}
@@ -118,6 +126,14 @@ class Evidence:
     def our_jobs(self):
         lists = (body for path, body in self.ours.items() if path.endswith("/jobs?limit=1000"))
         return [job for body in lists for job in body["jobs"]]
+
+    def our_versions(self, name):
+        """The ids of a dataset's versions in Gabo's runs, where those of failed runs are too."""
+        runs = (run for job in self.our_jobs() for run in job["latestRuns"] or ())
+        roles = ("inputDatasetVersions", "outputDatasetVersions")
+        versions = (use["datasetVersionId"] for run in runs for role in roles for use in run[role])
+        usual = self.usual_name(name)
+        return {one["version"] for one in versions if self.usual_name(label(one)) == usual}
 
     def _job_events(self, name):
         """The events of a job, whose name may have those of its ancestors in front."""

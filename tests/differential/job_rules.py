@@ -99,7 +99,8 @@ def one_run_id_two_jobs(d, evidence):
     version = d.inside("createdByRun")
     edge = edge_of(d)
     written = d.route == "namespaces/*/datasets/*/versions" and d.place[-1] == ORDER
-    if written or (version and d.field == "version"):
+    current = d.field == "currentVersion" and d.inside("physicalName")
+    if written or current or (version and d.field == "version"):
         return any(mention.run in shared for mention in evidence.mentions(dataset_of(d)))
     return (
         run_of(d) in shared

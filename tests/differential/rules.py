@@ -3,11 +3,11 @@
 A rule names the fields that it covers, and where it can, it checks Gabo's value against the events.
 """
 
-from tests.differential import answer_rules, dataset_rules, job_rules
+from tests.differential import answer_rules, column_rules, dataset_rules, job_rules
 
 RULES = {
     name.replace("_", "-"): rule
-    for module in (answer_rules, job_rules, dataset_rules)
+    for module in (answer_rules, job_rules, dataset_rules, column_rules)
     for name, rule in vars(module).items()
     if callable(rule) and rule.__module__ == module.__name__ and not name.startswith("_")
 }

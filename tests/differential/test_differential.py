@@ -9,15 +9,12 @@ import pytest
 
 from tests.differential.exchanges import crawl, recorded
 from tests.differential.rules import RULES
-from tests.differential.session import PLAIN_CONFIG, ask_again, judge, without
+from tests.differential.session import PLAIN_CONFIG, ask_again, judge
 from tests.support.events import column_lineage, dataset, facet, whole_run
 from tests.support.server import environment, start_server
 from tests.support.shared import REPOSITORY
 
 RECORDINGS = ("food-delivery", "fixtures", "rentgen", "bank")
-
-# Routes that have no rules yet.
-LEFT_OUT = ("search", "column-lineage")
 
 RAW = dataset("raw", "id integer, email text")
 CLEAN = dataset("clean", "id integer", columnLineage=column_lineage(id=["raw.id"]))
@@ -35,8 +32,7 @@ GRAPH = "/lineage?depth=2&nodeId=job%3Ascheduler%3Atidy"
 def reports(shared, new_database):
     made = {}
     for name in RECORDINGS:
-        exchanges = recorded(shared / "marquez" / f"{name}.jsonl.gz", shared / "events")
-        reference = without(exchanges, LEFT_OUT)
+        reference = recorded(shared / "marquez" / f"{name}.jsonl.gz", shared / "events")
         with start_server(new_database(), PLAIN_CONFIG) as server:
             made[name] = judge(reference, ask_again(reference, server.http))
     return made
