@@ -8,9 +8,9 @@ from gabo.core.answers.nodes import Answer
 
 class TermDefinition(Answer, kw_only=True, forbid_unknown_fields=True):
     description: str | None = None
-    owners: list[str] = []
+    owners: tuple[str, ...] = ()
     critical: bool = False
-    columns: list[str] = []
+    columns: tuple[str, ...] = ()
     """Column ids, or names such as `gold.report.total`."""
 
 

@@ -1,22 +1,30 @@
 """Where each column's values come from: other columns, a source, or nowhere that is known."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from gabo.core.answers.glossary import BreakKind
-from gabo.core.projection.run import Role
+from gabo.core.projection.run import Role, State
 from gabo.governance import stated
 from gabo.governance.gaps import stands_in
+from gabo.governance.run_sql import sql_of
 from gabo.governance.vocabulary import ALWAYS, SOURCE, UNLESS_WRITTEN
 from gabo.queries.lineage.column_links import ColumnLink, ColumnLinks
 from gabo.queries.lineage.links import Link, Links, Moment
+from gabo.queries.lineage.runs import job_runs
 from gabo.queries.lineage.vertex import Vertex
 from gabo.queries.schemas import current_columns
 from gabo.store.database import Connection
 
 _MOST_COLUMNS = 50_000
+_SHAPES = re.compile(r"\b(create|alter|delete|truncate|analyze)\b", re.IGNORECASE)
+_FILLS = re.compile(
+    r"\b(as|select|insert|update|merge|copy|load|call|exec|clone|external|external_location|using)\b",
+    re.IGNORECASE,
+)
 
 
 class Break(NamedTuple):
@@ -75,20 +83,42 @@ class Origins:
         for node in nodes:
             said = {Vertex.field(node, "".join(s.address.key)): s.value for s in sources[node]}
             tables[node] = Table({column.name.lower() for column in schemas[node]}, said)
-        found = await self._lineage.into(nodes)
-        for edge in found.edges:
-            tables[edge.target.id].edges[edge.target].append(edge)
-        for gap in found.gaps:
-            if gap.source != gap.target:
-                tables[gap.target].unexplained.setdefault(gap.job, set()).add(gap.source)
         jobs = {link.job for link in await links.at_nodes(nodes, Role.OUTPUT)}
         reading = {link.job for link in await links.of_jobs(jobs, Role.INPUT)}
-        reading.update(edge.job for edge in found.edges if edge.job)
-        for write in await links.of_jobs(jobs, Role.OUTPUT):
-            if write.node in nodes:
-                tables[write.node].writes.setdefault(write.job, write)
-                if write.job not in reading:
-                    tables[write.node].unexplained.setdefault(write.job, set())
+        for write in await self._filling(jobs, nodes):
+            tables[write.node].writes.setdefault(write.job, write)
+        found = await self._lineage.into(nodes)
+        for edge in found.edges:
+            if edge.job is None or edge.job in tables[edge.target.id].writes:
+                tables[edge.target.id].edges[edge.target].append(edge)
+        for gap in found.gaps:
+            if gap.source != gap.target and gap.job in tables[gap.target].writes:
+                tables[gap.target].unexplained.setdefault(gap.job, set()).add(gap.source)
+        for table in (tables[node] for node in nodes):
+            mapped = {edge.job for edges in table.edges.values() for edge in edges}
+            table.unexplained |= {job: set() for job in table.writes.keys() - reading - mapped}
+
+    async def _filling(self, jobs: set[int], nodes: set[int]) -> list[Link]:
+        """The writes that put values in these datasets. One that failed put none."""
+        every = await self._lineage.links.of_jobs(jobs, Role.OUTPUT)
+        writes = [write for write in every if write.node in nodes]
+        runs = await job_runs(self._connection, (write.run for write in writes))
+        sql = await sql_of(self._connection, runs)
+        failed = {
+            key
+            for key, run in runs.items()
+            if run.facts.state in (State.FAILED, State.ABORTED) and not run.facts.streaming
+        }
+        return [
+            write
+            for write in writes
+            if write.run not in failed and not _adds_no_values(sql.get(write.run, ""))
+        ]
+
+
+def _adds_no_values(sql: str) -> bool:
+    """Creating an empty table and deleting rows are writes, but nothing arrives by them."""
+    return bool(_SHAPES.search(sql) and not _FILLS.search(sql))
 
 
 def _origin(column: Vertex, table: Table) -> Origin:
@@ -111,15 +141,14 @@ def _origin(column: Vertex, table: Table) -> Origin:
 
 
 def _deciding(column: Vertex, table: Table) -> tuple[ColumnLink, ...]:
-    """For each job the edges that carry values; failing those, a condition's or a count's."""
+    """The edges that carry its values; failing those, a condition's, or a count's grouping."""
     own = [edge for edge in table.edges[column] if edge.source != column]
-    grouping = [
-        replace(edge, target=column)
-        for edge in table.edges[Vertex.dataset(column.id)]
-        if any(step.subtype == "GROUP_BY" for step in edge.steps) and column.column in table.columns
-    ]
-    chosen: list[ColumnLink] = []
-    for edges in ([edge for edge in own if edge.direct], own, grouping):
-        covered = {edge.job for edge in chosen}
-        chosen += [edge for edge in edges if edge.job not in covered]
+    carrying = {edge.job for edge in own if edge.direct}
+    chosen = [edge for edge in own if edge.direct or edge.job not in carrying]
+    if not chosen and column.column in table.columns:
+        chosen = [
+            replace(edge, target=column)
+            for edge in table.edges[Vertex.dataset(column.id)]
+            if any(step.subtype == "GROUP_BY" for step in edge.steps)
+        ]
     return tuple(sorted(chosen, key=lambda edge: (edge.source, edge.job or 0)))

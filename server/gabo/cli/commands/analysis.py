@@ -1,0 +1,114 @@
+"""`gabo analysis`"""
+
+import click
+
+from gabo.cli.calls import Calls, segment, with_calls
+from gabo.cli.output.formats import ROWS, format_option, print_json
+from gabo.cli.output.lines import Span, moment, print_lines, shortened
+from gabo.cli.output.tables import print_csv, table
+from gabo.cli.questions.ddl_file import read_ddl
+from gabo.cli.questions.impact import print_impact
+from gabo.cli.terminal import note
+from gabo.core.answers.analyses import Analyses, Analysis, AnalysisRequest, SignOffRequest
+from gabo.core.answers.impact import DdlQuestion
+
+_form = format_option(("text", "json"))
+
+
+@click.group("analysis")
+def command() -> None:
+    """Save an impact analysis for good, and sign it off."""
+
+
+@command.command("save")
+@click.argument("node", required=False)
+@click.option("--change", required=True, help="What is to be changed, and why.")
+@click.option("--reference", help="A ticket or a pull request.")
+@click.option("--ddl", metavar="FILE", help="The change as DDL, in place of NODE.")
+@click.option("--dialect", default="trino", show_default=True, help="The file's SQL dialect.")
+@click.option("--namespace", help="Where the file's tables are, if their names are ambiguous.")
+@_form
+@with_calls
+def save(
+    calls: Calls,
+    *,
+    node: str | None,
+    change: str,
+    reference: str | None,
+    ddl: str | None,
+    dialect: str,
+    namespace: str | None,
+    form: str,
+) -> None:
+    """Work out what a change to NODE would affect, and keep the answer."""
+    if (node is None) == (ddl is None):
+        raise click.UsageError("give either the table or column that changes, or --ddl FILE")
+    script = DdlQuestion(sql=read_ddl(ddl), dialect=dialect, namespace=namespace) if ddl else None
+    body = AnalysisRequest(change=change, reference=reference, node=node, ddl=script)
+    _print(calls.post("analyses", Analysis, body), form)
+
+
+@command.command("show")
+@click.argument("id_", metavar="ID")
+@_form
+@with_calls
+def show(calls: Calls, *, id_: str, form: str) -> None:
+    """Show an analysis as it was saved."""
+    _print(calls.get(f"analyses/{segment(id_)}", Analysis), form)
+
+
+@command.command("sign")
+@click.argument("id_", metavar="ID")
+@click.option("--reject", is_flag=True, help="Reject the change, instead of approving it.")
+@click.option("--comment")
+@with_calls
+def sign(calls: Calls, *, id_: str, reject: bool, comment: str | None) -> None:
+    """Approve an analysis in the name of your token. This is final."""
+    body = SignOffRequest(decision="rejected" if reject else "approved", comment=comment)
+    analysis = calls.post(f"analyses/{segment(id_)}/sign-offs", Analysis, body)
+    print_lines([f"Analysis {analysis.id} is {analysis.status}."])
+
+
+@command.command("list")
+@click.argument("node", required=False)
+@click.option("--limit", type=click.IntRange(1, 1000), default=50, show_default=True)
+@click.option("--offset", type=click.IntRange(0), default=0, help="Skip this many.")
+@format_option(ROWS)
+@with_calls
+def list_(calls: Calls, *, node: str | None, limit: int, offset: int, form: str) -> None:
+    """List the analyses, or those of changes to NODE, newest first."""
+    found = calls.get("analyses", Analyses, node=node, limit=limit, offset=offset)
+    if form == "json":
+        print_json(found)
+    elif form == "csv":
+        fields = ("id", "saved_at", "author", "status", "reference", "change", "nodes")
+        print_csv(fields, ([getattr(one, field) for field in fields] for one in found.analyses))
+    else:
+        rows = [
+            (str(a.id), moment(a.saved_at), a.author, a.status, shortened(a.change, 70))
+            for a in found.analyses
+        ]
+        headings = ("id", "saved", "author", "status", "change")
+        print_lines(table(headings, rows) if rows else ["No analyses."])
+    if offset + limit < found.total_count:
+        note(f"There are more: pass --offset {offset + limit}.")
+
+
+def _print(analysis: Analysis, form: str) -> None:
+    if form == "json":
+        print_json(analysis)
+        return
+    print_lines(
+        [
+            Span(f"Analysis {analysis.id}: {analysis.status}", "strong"),
+            analysis.change + (f" ({analysis.reference})" if analysis.reference else ""),
+            f"saved by {analysis.author} at {moment(analysis.saved_at)}",
+            *(
+                f"{one.decision} by {one.signed_by} at {moment(one.signed_at)}"
+                + (f": {one.comment}" if one.comment else "")
+                for one in analysis.sign_offs
+            ),
+            "",
+        ]
+    )
+    print_impact(analysis.impact, form, paths=False)

@@ -1,0 +1,40 @@
+"""`gabo reviews`"""
+
+import click
+
+from gabo.cli.calls import Calls, with_calls
+from gabo.cli.output.formats import ROWS, format_option, print_json
+from gabo.cli.output.lines import Line, Span, print_lines
+from gabo.cli.output.tables import print_csv, table
+from gabo.cli.questions.asking import Exit
+from gabo.core.answers.declarations import Reviews
+
+_HEADINGS = ("review_by", "overdue", "node", "owners", "files")
+
+
+@click.command("reviews")
+@click.option("--overdue", is_flag=True, help="Only those that are overdue.")
+@click.option("--fail-on-overdue", is_flag=True, help="Exit with 3 if one is overdue.")
+@format_option(ROWS)
+@with_calls
+def command(calls: Calls, *, overdue: bool, fail_on_overdue: bool, form: str) -> Exit | None:
+    """List when declared datasets and flows are due for review."""
+    found = calls.get("reviews", Reviews, overdue=overdue)
+    if form == "json":
+        print_json(found)
+    elif form == "csv":
+        print_csv(_HEADINGS, ([getattr(r, field) for field in _HEADINGS] for r in found.reviews))
+    else:
+        rows: list[list[Line]] = [
+            [
+                str(review.review_by),
+                Span("overdue" * review.overdue, "bad"),
+                review.node,
+                ", ".join(review.owners),
+                ", ".join(review.files),
+            ]
+            for review in found.reviews
+        ]
+        headings = ("review by", "", "node", "owners", "files")
+        print_lines([*table(headings, rows), f"{found.overdue_count} overdue."])
+    return Exit.FOUND if fail_on_overdue and found.overdue_count else None

@@ -1,0 +1,143 @@
+"""`gabo tags`"""
+
+from collections.abc import Iterator
+
+import click
+
+from gabo.cli.calls import Calls, with_calls
+from gabo.cli.output.formats import ROWS, format_option, print_json
+from gabo.cli.output.lines import Line, Span, moment, print_lines
+from gabo.cli.output.tables import print_csv, table
+from gabo.cli.questions.asking import Exit
+from gabo.cli.terminal import note
+from gabo.core.answers.nodes import Matches
+from gabo.core.answers.tags import TagExceptionReason, TagExceptions, TagPlaces
+from gabo.core.errors import InvalidError
+
+_paths = click.option("--paths", is_flag=True, help="Show each whole path, with its jobs.")
+_limit = click.option("--limit", type=click.IntRange(1), help="The most nodes. [default: 5000]")
+
+
+@click.group("tags")
+def command() -> None:
+    """Tag columns, and see where the tags have travelled."""
+
+
+@command.command("where")
+@click.argument("tag")
+@_paths
+@_limit
+@format_option(ROWS)
+@with_calls
+def where(calls: Calls, *, tag: str, paths: bool, limit: int | None, form: str) -> Exit | None:
+    """List everywhere that TAG is."""
+    return _print(calls.get("tags/places", TagPlaces, tag=tag, limit=limit), form, paths)
+
+
+@command.command("on")
+@click.argument("node")
+@_paths
+@_limit
+@format_option(ROWS)
+@with_calls
+def on(calls: Calls, *, node: str, paths: bool, limit: int | None, form: str) -> Exit | None:
+    """List the own and inherited tags of a dataset or a column."""
+    return _print(calls.get("tags/held", TagPlaces, node=node, limit=limit), form, paths)
+
+
+@command.command("add")
+@click.argument("tag")
+@click.argument("node")
+@with_calls
+def add(calls: Calls, *, tag: str, node: str) -> None:
+    """Put TAG on a column, a dataset or a job."""
+    calls.send("PUT", "annotations/tags", nodeId=(id_ := _node_id(calls, node)), tag=tag)
+    print_lines([f"Tagged {id_} with {tag}."])
+
+
+@command.command("remove")
+@click.argument("tag")
+@click.argument("node")
+@with_calls
+def remove(calls: Calls, *, tag: str, node: str) -> None:
+    """Take back a tag that a person put. An inherited tag needs `gabo tags except`."""
+    calls.send("DELETE", "annotations/tags", nodeId=(id_ := _node_id(calls, node)), tag=tag)
+    held = [] if id_.startswith("job:") else calls.get("tags/held", TagPlaces, node=id_).columns
+    for holder in held:
+        if (holder.node, holder.tag) == (id_, tag):
+            source = "a producer's facet" if holder.how == "facet" else holder.path[0]
+            raise InvalidError(f"{id_} still has {tag}, from {source}")
+    print_lines([f"Removed {tag} from {id_}."])
+
+
+@command.command("except")
+@click.argument("tag")
+@click.argument("node")
+@click.option("--reason", help="Why the tag does not apply from here on.")
+@click.option("--remove", is_flag=True, help="Take the exception back.")
+@with_calls
+def except_(calls: Calls, *, tag: str, node: str, reason: str | None, remove: bool) -> None:
+    """Stop TAG at a column or a dataset."""
+    if remove == (reason is not None):
+        raise click.UsageError("give --reason, or --remove")
+    body = None if reason is None else TagExceptionReason(reason=reason)
+    calls.send("DELETE" if remove else "PUT", "tags/exceptions", body, tag=tag, node=node)
+    print_lines([f"{tag} {'no longer' if remove else 'now'} stops at {node}."])
+
+
+@command.command("exceptions")
+@click.argument("tag", required=False)
+@format_option(ROWS)
+@with_calls
+def exceptions(calls: Calls, *, tag: str | None, form: str) -> None:
+    """List the exceptions, with their reasons."""
+    found = calls.get("tags/exceptions", TagExceptions, tag=tag)
+    headings = ("tag", "node", "reason", "by", "at")
+    rows = [(e.tag, e.node, e.reason, e.stated_by, e.stated_at) for e in found.exceptions]
+    if form == "json":
+        print_json(found)
+    elif form == "csv":
+        print_csv(headings, rows)
+    else:
+        shown = [(*row[:4], moment(row[4])) for row in rows]
+        print_lines(table(headings, shown) if rows else ["No exceptions."])
+
+
+def _node_id(calls: Calls, name: str) -> str:
+    first, *others = calls.get("resolve", Matches, node=name).matches
+    if others:
+        ids = ", ".join(match.id for match in (first, *others))
+        raise InvalidError(f"'{name}' is ambiguous; use one of: {ids}")
+    return first.id
+
+
+def _print(places: TagPlaces, form: str, paths: bool) -> Exit | None:
+    holders = [*places.columns, *places.datasets, *places.jobs, *places.possible]
+    rows = [(h.tag, h.node, h.how, "dropped" * h.dropped, h.path) for h in holders]
+    rows_stopped = [
+        (s.tag, s.node, "masked" if s.cause == "masking" else "excepted", s.reason or "", s.path)
+        for s in places.stops
+    ]
+    if form == "json":
+        print_json(places)
+    elif form == "csv":
+        print_csv(("tag", "node", "how", "note", "path"), [*rows, *rows_stopped])
+    else:
+        print_lines(_lines([*rows, *rows_stopped], paths))
+    if not places.complete:
+        note("There is more: raise --limit.")
+    return None if places.complete else Exit.UNSURE
+
+
+def _lines(rows: list[tuple[str, str, str, str, list[str]]], paths: bool) -> Iterator[Line]:
+    if not rows:
+        yield "Nothing is tagged."
+        return
+    heading, *lines = table(
+        ("tag", "how", "node", "note"), [(t, h, n, x) for t, n, h, x, _ in rows]
+    )
+    yield heading
+    for line, (*_, path) in zip(lines, rows, strict=True):
+        yield line
+        if paths:
+            yield from (Span(f"    from {step}", "faint") for step in reversed(path[:-1]))

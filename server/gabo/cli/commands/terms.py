@@ -1,0 +1,78 @@
+"""`gabo terms`"""
+
+import click
+
+from gabo.cli.calls import Calls, segment, with_calls
+from gabo.cli.output.formats import ROWS, format_option, print_json
+from gabo.cli.output.lines import print_lines, shortened
+from gabo.cli.output.tables import print_csv, table
+from gabo.cli.terminal import note
+from gabo.core.answers.glossary import TermDefinition, Terms
+
+
+@click.group("terms")
+def command() -> None:
+    """Define business terms and critical data elements."""
+
+
+@command.command("list")
+@click.argument("text", required=False)
+@click.option("--critical", is_flag=True, help="Only critical data elements.")
+@click.option("--offset", type=click.IntRange(0), default=0, help="Skip this many.")
+@format_option(ROWS)
+@with_calls
+def list_(calls: Calls, *, text: str | None, critical: bool, offset: int, form: str) -> None:
+    """List the terms, or those whose name or description holds TEXT."""
+    found = calls.get("terms", Terms, q=text, critical=critical, limit=1000, offset=offset)
+    headings = ("name", "critical", "owners", "columns", "description")
+    if form == "json":
+        print_json(found)
+    elif form == "csv":
+        print_csv(headings, ([getattr(term, field) for field in headings] for term in found.terms))
+    else:
+        rows = [
+            (
+                term.name,
+                "yes" * term.critical,
+                ", ".join(term.owners),
+                str(len(term.columns)),
+                shortened(term.description, 70),
+            )
+            for term in found.terms
+        ]
+        print_lines(table(headings, rows) if rows else ["No terms."])
+    if (seen := offset + len(found.terms)) < found.total_count:
+        note(f"There are more: pass --offset {seen}.")
+
+
+@command.command("set")
+@click.argument("name")
+@click.option("--description")
+@click.option("--owner", "owners", multiple=True, help="May be repeated.")
+@click.option("--column", "columns", multiple=True, help="A column's name or id. May be repeated.")
+@click.option("--critical", is_flag=True, help="It is a critical data element.")
+@with_calls
+def set_(
+    calls: Calls,
+    *,
+    name: str,
+    description: str | None,
+    owners: tuple[str, ...],
+    columns: tuple[str, ...],
+    critical: bool,
+) -> None:
+    """Define a term, or replace all of its definition."""
+    body = TermDefinition(
+        description=description, owners=owners, critical=critical, columns=columns
+    )
+    calls.send("PUT", f"terms/{segment(name)}", body)
+    print_lines([f"Defined {name}."])
+
+
+@command.command("remove")
+@click.argument("name")
+@with_calls
+def remove(calls: Calls, *, name: str) -> None:
+    """Remove a term and its links."""
+    calls.send("DELETE", f"terms/{segment(name)}")
+    print_lines([f"Removed {name}."])

@@ -1,0 +1,104 @@
+"""The evidence report. Its JSON is a stored format: `format` says which."""
+
+from datetime import date, datetime
+from typing import Literal
+
+from gabo.core.answers.analyses import AnalysisSummary
+from gabo.core.answers.columns import ColumnGraphEdge
+from gabo.core.answers.glossary import ColumnCoverage, TraceStatus
+from gabo.core.answers.history import RunStep, Version
+from gabo.core.answers.nodes import Answer
+from gabo.core.answers.quality import Check
+
+
+class EvidenceRequest(Answer, kw_only=True, forbid_unknown_fields=True):
+    element: str
+    """A term, or else a column."""
+    date: str | None = None
+    """A day, for its end in UTC, or a time. Default: now."""
+
+
+class EvidenceElement(Answer, kw_only=True):
+    kind: Literal["term", "column"]
+    name: str
+    description: str | None
+    owners: list[str]
+    critical: bool
+
+
+class EvidenceColumn(Answer, kw_only=True):
+    id: str
+    name: str
+    type: str | None
+
+
+class EvidenceDataset(Answer, kw_only=True):
+    id: str
+    namespace: str
+    name: str
+    type: str | None
+    owners: list[str]
+    review_by: date | None
+    columns: list[EvidenceColumn]
+    """Only those on the trace."""
+    checks: list[Check]
+
+
+class EvidenceJob(Answer, kw_only=True):
+    id: str
+    namespace: str
+    name: str
+    origin: str | None
+    owners: list[str]
+    review_by: date | None
+    sql: str | None
+
+
+class EvidenceGap(Answer, kw_only=True):
+    kind: str
+    """A kind of trace break, or failed_check, overdue_review, no_owner, no_columns or cut."""
+    node: str | None
+    message: str
+
+
+class EvidenceReport(Answer, kw_only=True):
+    element: EvidenceElement
+    as_of: datetime
+    issued_at: datetime
+    issued_by: str
+    gabo_version: str
+    status: TraceStatus
+    methods: list[str]
+    coverage: list[ColumnCoverage]
+    datasets: list[EvidenceDataset]
+    """Nearest first, as are the jobs and the transformations."""
+    jobs: list[EvidenceJob]
+    transformations: list[ColumnGraphEdge]
+    conditions: list[ColumnGraphEdge]
+    """Filters, joins and groupings in the same jobs. Their columns are not traced."""
+    runs: list[RunStep]
+    versions: list[Version]
+    analyses: list[AnalysisSummary]
+    gaps: list[EvidenceGap]
+
+
+class EvidenceFiles(Answer, kw_only=True):
+    digest: str
+    json: str
+    html: str
+    """Save both as they are, in UTF-8."""
+
+
+class IssuedEvidence(Answer, kw_only=True):
+    digest: str
+    element: str
+    as_of: datetime
+    status: TraceStatus
+    issued_at: datetime
+    issued_by: str
+
+
+class IssuedEvidenceList(Answer, kw_only=True):
+    reports: list[IssuedEvidence]
+    """Newest first."""
+    total_count: int

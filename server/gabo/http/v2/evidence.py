@@ -1,0 +1,54 @@
+"""Evidence reports."""
+
+from typing import Annotated, Any
+
+from litestar import get, post
+from litestar.di import NamedDependency
+from litestar.params import FromPath, QueryParameter
+
+from gabo.core.access import Scope
+from gabo.core.answers.evidence import (
+    EvidenceFiles,
+    EvidenceRequest,
+    IssuedEvidence,
+    IssuedEvidenceList,
+)
+from gabo.editing.editor import Editor
+from gabo.governance.evidence import issued
+from gabo.http.auth import needs
+from gabo.http.edits import editing
+from gabo.http.v2.questions import Offset
+from gabo.queries.catalog.paging import Window
+from gabo.store.database import Database
+
+_GROUP = "Evidence"
+_FOR_READERS: dict[str, Any] = editing(_GROUP, status=201) | {"opt": needs(Scope.READ)}
+
+
+@post("/api/v2/evidence", **_FOR_READERS)
+async def issue_evidence(editor: NamedDependency[Editor], data: EvidenceRequest) -> EvidenceFiles:
+    """A report on a term or a column at a date, as HTML and JSON. Its digest is recorded."""
+    return await issued.issue(editor, data)
+
+
+@get("/api/v2/evidence", tags=[_GROUP])
+async def list_evidence(
+    database: NamedDependency[Database],
+    limit: Annotated[int, QueryParameter(ge=1, le=1000)] = 100,
+    offset: Offset = 0,
+) -> IssuedEvidenceList:
+    """The reports that were issued, newest first."""
+    async with database.reading() as connection:
+        return await issued.list_issued(connection, Window(limit, offset))
+
+
+@get("/api/v2/evidence/{digest:str}", tags=[_GROUP])
+async def get_evidence(
+    database: NamedDependency[Database], digest: FromPath[str]
+) -> IssuedEvidence:
+    """When and to whom the report with this digest was issued."""
+    async with database.reading() as connection:
+        return await issued.get_issued(connection, digest)
+
+
+routes = [issue_evidence, list_evidence, get_evidence]
