@@ -10,6 +10,7 @@ from gabo.core.names import Name
 from gabo.editing.editor import Editor, Subject
 from gabo.queries.catalog.datasets import load_dataset_summaries
 from gabo.queries.catalog.jobs import load_jobs
+from gabo.queries.catalog.plans import reading_by_index
 from gabo.queries.schemas import current_columns
 from gabo.store.database import Connection
 
@@ -47,7 +48,7 @@ async def remove_owner(editor: Editor, target: Target, owner: str) -> None:
 
 async def tags_of(editor: Editor, target: Target) -> tuple[str, ...]:
     """Those that were stated and those that producers send."""
-    async with editor.database.reading() as connection:
+    async with reading_by_index(editor.database) as connection:
         id_ = (await _subject(editor, connection, target)).id
         if target.kind == "job":
             return (await load_jobs(connection, [id_], runs=0))[0].tags
@@ -58,7 +59,7 @@ async def _set(
     editor: Editor, target: Target, topic: str, keys: list[tuple[str, ...]], value: JsonValue
 ) -> None:
     statements = []
-    async with editor.database.reading() as connection:
+    async with reading_by_index(editor.database) as connection:
         subject = await _subject(editor, connection, target)
         for key in keys:
             statements += await editor.retractions(connection, subject, topic, key)

@@ -11,6 +11,7 @@ from gabo.editing.events import Json
 from gabo.editing.runs import editable_run
 from gabo.queries.catalog.datasets import Dataset, load_datasets
 from gabo.queries.catalog.namespaces import get_namespace
+from gabo.queries.catalog.plans import reading_by_index
 from gabo.queries.catalog.sources import get_source
 from gabo.queries.lookup import find_dataset
 
@@ -18,7 +19,7 @@ from gabo.queries.lookup import find_dataset
 async def define_dataset(editor: Editor, name: Name, definition: DatasetDefinition) -> None:
     """Saying the same again makes no new version, unless a run wrote it. Tags are only added."""
     items: list[Json | Statement] = []
-    async with editor.database.reading() as connection:
+    async with reading_by_index(editor.database) as connection:
         await editor.check_dataset(connection, name)
         await get_namespace(connection, name.namespace)
         run = (
@@ -55,7 +56,7 @@ async def define_dataset(editor: Editor, name: Name, definition: DatasetDefiniti
 
 
 async def hide_dataset(editor: Editor, name: Name) -> None:
-    async with editor.database.reading() as connection:
+    async with reading_by_index(editor.database) as connection:
         await editor.dataset(connection, name)
     await editor.write([editor.state("dataset", name, HIDDEN, True)])
 

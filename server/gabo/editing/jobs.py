@@ -13,6 +13,7 @@ from gabo.editing.runs import editable_run
 from gabo.queries.catalog.facets import content_of
 from gabo.queries.catalog.jobs import load_jobs
 from gabo.queries.catalog.namespaces import get_namespace
+from gabo.queries.catalog.plans import reading_by_index
 from gabo.queries.lookup import find_dataset, find_job
 from gabo.store.named_sql import beside
 
@@ -25,7 +26,7 @@ async def define_job(editor: Editor, name: Name, definition: JobDefinition) -> N
     inputs, outputs = ([d.full for d in side] for side in (definition.inputs, definition.outputs))
     items: list[Json | Statement] = []
     job_type, tags = None, set(definition.tags or ())
-    async with editor.database.reading() as connection:
+    async with reading_by_index(editor.database) as connection:
         await get_namespace(connection, name.namespace)
         if job := await find_job(connection, name):
             name = job.name
@@ -54,7 +55,7 @@ async def define_job(editor: Editor, name: Name, definition: JobDefinition) -> N
 
 async def hide_job(editor: Editor, name: Name) -> None:
     """Its children go with it, so the caller must be allowed in their namespaces too."""
-    async with editor.database.reading() as connection:
+    async with reading_by_index(editor.database) as connection:
         job = await editor.job(connection, name)
         for namespace, child in await connection.fetch(_SQL["family"], job.id):
             editor.check_also(namespace, f"the job's child '{child}' is there")

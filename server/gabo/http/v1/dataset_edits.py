@@ -12,6 +12,7 @@ from gabo.editing.editor import Editor
 from gabo.http.edits import EditRequest, editing, read_body
 from gabo.http.v1.datasets import DATASET, dataset_answer
 from gabo.http.v1.shapes.datasets import Dataset
+from gabo.queries.catalog.plans import reading_by_index
 
 _TAG = DATASET + "/tags/{tag:str}"
 _FIELD_TAG = DATASET + "/fields/{field:str}/tags/{tag:str}"
@@ -95,7 +96,7 @@ async def untag_field(
 
 
 async def _answer(editor: Editor, name: Name) -> Dataset:
-    async with editor.database.reading() as connection:
+    async with reading_by_index(editor.database) as connection:
         return await dataset_answer(connection, name)
 
 

@@ -12,6 +12,7 @@ from gabo.editing.editor import Editor
 from gabo.http.edits import EditRequest, editing, read_body
 from gabo.http.v1.jobs import JOB, job_answer
 from gabo.http.v1.shapes.jobs import Job
+from gabo.queries.catalog.plans import reading_by_index
 
 _TAG = JOB + "/tags/{tag:str}"
 
@@ -63,7 +64,7 @@ async def untag_job(
 
 
 async def _answer(editor: Editor, name: Name) -> Job:
-    async with editor.database.reading() as connection:
+    async with reading_by_index(editor.database) as connection:
         return await job_answer(connection, name)
 
 

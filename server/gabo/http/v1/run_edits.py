@@ -18,6 +18,7 @@ from gabo.http.edits import EditRequest, editing, read_body
 from gabo.http.v1.jobs import JOB
 from gabo.http.v1.runs import RUN, run_answer
 from gabo.http.v1.shapes.runs import Run
+from gabo.queries.catalog.plans import reading_by_index
 
 _At = Annotated[str | None, QueryParameter(description="When, in ISO 8601. By default, now.")]
 
@@ -52,7 +53,7 @@ def _transition_route(kind: EventType) -> HTTPRouteHandler:
 
 
 async def _answer(editor: Editor, run_id: str) -> Run:
-    async with editor.database.reading() as connection:
+    async with reading_by_index(editor.database) as connection:
         return await run_answer(connection, run_id)
 
 

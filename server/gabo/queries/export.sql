@@ -1,0 +1,2 @@
+-- name: end
+SELECT coalesce(max(seq), 0) FROM log
