@@ -1,0 +1,65 @@
+-- name: namespace
+SELECT EXISTS (SELECT FROM namespace WHERE name = $1)
+
+-- name: jobs
+-- A child goes with its parent only if its own name holds the parent's, as an Airflow task's does.
+WITH RECURSIVE family AS (
+    (SELECT id, namespace, name, full_name FROM job
+     WHERE $1 = 'job' AND (id = $2 OR full_id = $2)
+     ORDER BY full_id = $2 DESC, id = $2 DESC, id
+     LIMIT 1)
+    UNION
+    SELECT job.id, job.namespace, job.name, job.full_name
+    FROM family JOIN job ON job.parent_id = family.id
+    WHERE job.kind = 'job' AND starts_with(job.name, family.name || '.')
+)
+SELECT * FROM family
+UNION
+SELECT id, namespace, name, full_name FROM job WHERE $1 = 'namespace' AND namespace_id = $2
+
+-- name: datasets
+SELECT other.id, other.namespace, other.name
+FROM dataset name JOIN dataset other USING (node_id)
+WHERE $1 = 'dataset' AND name.id = $2
+UNION
+SELECT id, namespace, name FROM dataset WHERE $1 = 'namespace' AND namespace_id = $2
+
+-- name: runs
+SELECT key, id, claim_id, static FROM run WHERE job_id = ANY($1::bigint[])
+
+-- name: near_runs
+WITH touched AS (
+    SELECT used.run_key
+    FROM dataset,
+         unnest(cut_nodes || node_id) node,
+         run_dataset used
+    WHERE dataset.id = ANY($2::bigint[]) AND used.node_id = node AND used.dataset_id = dataset.id
+    UNION
+    SELECT run_key FROM table_change
+    WHERE dataset_id = ANY($2::bigint[]) OR target_id = ANY($2::bigint[])
+), users AS (
+    SELECT id, parent_id FROM run JOIN touched ON run_key = key
+)
+SELECT id FROM users
+UNION
+-- A task repeats the SQL of its queries.
+SELECT parent_id FROM users WHERE parent_id IS NOT NULL
+UNION
+SELECT child.id FROM run parent JOIN run child ON child.parent_id = parent.id
+WHERE parent.job_id = ANY($1::bigint[])
+
+-- name: kept_names
+SELECT name FROM job WHERE kind = 'job' AND id NOT IN (SELECT unnest($1::bigint[]))
+UNION
+SELECT name FROM dataset WHERE known AND id NOT IN (SELECT unnest($2::bigint[]))
+UNION
+SELECT name FROM namespace WHERE name IS DISTINCT FROM $3
+
+-- name: only_used_by
+WITH erased AS (
+    SELECT node_id, count(*) AS uses FROM run_dataset WHERE run_key = ANY($1::bigint[])
+    GROUP BY node_id
+)
+SELECT namespace, name
+FROM erased JOIN dataset ON dataset.id = erased.node_id
+WHERE uses = (SELECT count(*) FROM run_dataset WHERE node_id = erased.node_id)
