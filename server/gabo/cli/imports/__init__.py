@@ -1,0 +1,1 @@
+"""The subcommands of `gabo import`: one module or package each, with a `command`."""
