@@ -13,6 +13,7 @@ from gabo.core.errors import InvalidError, NotFoundError
 from gabo.http.v1.parameters import Count
 from gabo.http.v1.shapes.common import Shape
 from gabo.http.v1.shapes.graph import Edge
+from gabo.queries.catalog.plans import reading_by_index
 from gabo.queries.lineage.fields import FieldEdge, field_edges
 from gabo.queries.lineage.names import resolve
 from gabo.store.database import Database
@@ -61,7 +62,7 @@ async def get_column_lineage(
     node, version = _without_version(node)
     if version and downstream:
         raise InvalidError("Node version cannot be specified when withDownstream is true")
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         try:
             root = await resolve(
                 connection, node, (NodeKind.DATASET, NodeKind.COLUMN, NodeKind.JOB)

@@ -23,6 +23,7 @@ from gabo.http.v2.questions import (
     moment_of,
     time_of,
 )
+from gabo.queries.catalog.plans import reading_by_index
 from gabo.queries.lineage.column_graph import column_graph
 from gabo.queries.lineage.column_walk import ColumnFilter
 from gabo.queries.lineage.graph import View, difference, graph
@@ -45,7 +46,7 @@ async def resolve_name(
     columns: FromQuery[bool] = False,
 ) -> Matches:
     """Every node that a name can mean."""
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         found = await matches(connection, node, [NodeKind(kind)] if kind else ANY_KIND)
         nodes = await describe(connection, found, columns=columns)
     return Matches(matches=sorted((nodes[vertex] for vertex in found), key=lambda one: one.id))
@@ -70,7 +71,7 @@ async def get_graph(
 ) -> Graph:
     """What is upstream or downstream of datasets, columns, jobs or runs."""
     asked = direction_of(direction), Bounds(depth, limit, fanout, offset), moment_of(as_of, since)
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         roots = await resolve_each(connection, node)
         return await graph(connection, roots, *asked, View(reads, jobs, temporary, columns, fold))
 
@@ -92,7 +93,7 @@ async def get_graph_diff(
     if earlier.as_of is None or earlier.until > later.until:
         raise InvalidError("query param before: expected a time that is not later than after")
     asked, view = (direction_of(direction), Bounds(depth, limit)), View(reads, jobs)
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         roots = await resolve_each(connection, node)
         return difference(
             await graph(connection, roots, *asked, earlier, view),
@@ -112,7 +113,7 @@ async def get_paths(
 ) -> Paths:
     """The ways by which data flows from one node to another, shortest first."""
     moment, kinds = moment_of(as_of, since), (NodeKind.DATASET, NodeKind.JOB)
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         start, end = [await resolve(connection, text, kinds) for text in (source, target)]
         return await paths(connection, start, end, depth, limit, moment)
 
@@ -129,7 +130,7 @@ async def get_pipelines(
 ) -> Pipelines:
     """The jobs that write and read a dataset."""
     moment = moment_of(as_of, since)
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         dataset = await resolve(connection, node, [NodeKind.DATASET])
         return await pipelines(Links(connection, moment, reads=reads), dataset, limit, offset)
 
@@ -150,7 +151,7 @@ async def get_column_graph(
     """Where the values of a column, or of all that a dataset has or a job writes, come and go."""
     asked = direction_of(direction), Bounds(depth, limit), moment_of(as_of, since)
     wanted = ColumnFilter(indirect, masked, frozenset(name.upper() for name in subtype or ()))
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         roots = await resolve_each(connection, node, ANY_KIND[:3])
         return await column_graph(connection, roots, *asked, wanted)
 

@@ -20,6 +20,7 @@ from gabo.http.v2.questions import (
     moment_of,
     time_of,
 )
+from gabo.queries.catalog.plans import reading_by_index
 from gabo.queries.lineage.names import resolve
 from gabo.queries.lineage.provenance import provenance
 from gabo.queries.lineage.root_cause import root_cause
@@ -41,7 +42,7 @@ async def get_root_cause(
 ) -> RootCause:
     """What failed, is late, was dropped or changed upstream of a dataset or job, nearest first."""
     moment, kinds = moment_of(as_of, since), (NodeKind.DATASET, NodeKind.COLUMN, NodeKind.JOB)
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         subject = await resolve(connection, node, kinds)
         return await root_cause(connection, subject, Bounds(depth, limit), moment)
 
@@ -62,7 +63,7 @@ async def get_provenance(
 ) -> Provenance:
     """The runs and versions that made a run or a dataset's version, and those that it tainted."""
     asked = version, time_of("asOf", as_of), direction_of(direction), Bounds(depth, limit)
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         subject = await resolve(connection, node, (NodeKind.DATASET, NodeKind.RUN))
         return await provenance(connection, subject, *asked, appends=appends)
 
@@ -72,7 +73,7 @@ async def get_schema_history(
     database: NamedDependency[Database], node: OneNode, limit: Limit = 100, offset: Offset = 0
 ) -> SchemaHistory:
     """Each schema that a dataset has had, with what changed, newest first."""
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         dataset = await resolve(connection, node, [NodeKind.DATASET])
         return await schema_history(connection, dataset, limit, offset)
 

@@ -9,6 +9,7 @@ from gabo.core.answers.impact import DdlQuestion, Impact, Usage
 from gabo.core.answers.nodes import NodeKind
 from gabo.http.auth import needs
 from gabo.http.v2.questions import Depth, Limit, Nodes, OneNode, Since, time_of
+from gabo.queries.catalog.plans import reading_by_index
 from gabo.queries.lineage.ddl_impact import ddl_impact, read_script
 from gabo.queries.lineage.impact import Changed, impact
 from gabo.queries.lineage.names import resolve, resolve_each
@@ -29,7 +30,7 @@ async def get_impact(
 ) -> Impact:
     """Everything that changing or dropping datasets, columns or jobs would affect."""
     start = time_of("since", since)
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         changes = [
             Changed(one) for one in await resolve_each(connection, node, (*_DATA, NodeKind.JOB))
         ]
@@ -46,7 +47,7 @@ async def post_impact(
 ) -> Impact:
     """Everything that a DDL script would affect. The script is only read, never run."""
     start, script = time_of("since", since), await read_script(data)
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         return await ddl_impact(connection, script, data.namespace, Bounds(depth, limit), start)
 
 
@@ -55,7 +56,7 @@ async def get_usage(
     database: NamedDependency[Database], node: OneNode, limit: Limit = 100
 ) -> Usage:
     """How often SELECTs read a dataset and each of its columns, when last, and who sent them."""
-    async with database.reading() as connection:
+    async with reading_by_index(database) as connection:
         return await usage(connection, await resolve(connection, node, _DATA), limit)
 
 

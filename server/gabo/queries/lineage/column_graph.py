@@ -52,7 +52,8 @@ async def column_graph(
         roots=[nodes[root].id for root in roots],
         nodes=[nodes[vertex] for vertex in dict.fromkeys(listed)],
         edges=sorted(
-            (_edge(edge, nodes) for edge in edges), key=lambda e: (e.target, e.source, e.job or "")
+            (edge_answer(edge, nodes) for edge in edges),
+            key=lambda e: (e.target, e.source, e.job or ""),
         ),
         upstream=distances(walks, Direction.UPSTREAM, nodes),
         downstream=distances(walks, Direction.DOWNSTREAM, nodes),
@@ -65,7 +66,7 @@ async def column_graph(
     )
 
 
-def _edge(edge: ColumnLink, nodes: dict[Vertex, Node]) -> ColumnGraphEdge:
+def edge_answer(edge: ColumnLink, nodes: dict[Vertex, Node]) -> ColumnGraphEdge:
     return ColumnGraphEdge(
         source=nodes[edge.source].id,
         target=nodes[edge.target].id,
@@ -79,3 +80,6 @@ def _edge(edge: ColumnLink, nodes: dict[Vertex, Node]) -> ColumnGraphEdge:
         origin=edge.origin,
         last_seen=edge.last_seen,
     )
+
+
+_edge = edge_answer

@@ -49,10 +49,11 @@ async def field_edges(
 
     ends = [vertex for edge in edges for vertex in (edge.source, edge.target)]
     nodes = await describe(connection, ends, moment.as_of, spellings=spellings(edges))
-    uses = await uses_of(connection, list({edge.run for edge in edges if edge.run}))
+    # A run that failed made no version, so its edges show the datasets' current ones.
+    runs = await connection.fetch(_SQL["completed"], list({e.run for e in edges if e.run}))
+    uses = await uses_of(connection, [key for (key,) in runs])
     tables = list({vertex.id for vertex in ends})
-    rows = await connection.fetch(_SQL["versions_at"], tables, [moment.until] * len(tables))
-    current = {node: id_ or initial_version(node) for node, id_ in rows}
+    current = await versions_at(connection, tables, moment.until)
 
     def version_of(edge: ColumnLink, role: Role, node: int) -> UUID:
         use = uses[edge.run or 0, role].get(node)
@@ -68,6 +69,11 @@ async def field_edges(
         )
         for edge in edges
     ]
+
+
+async def versions_at(connection: Connection, nodes: list[int], at: datetime) -> dict[int, UUID]:
+    rows = await connection.fetch(_SQL["versions_at"], nodes, at)
+    return {node: id_ or initial_version(node) for node, id_ in rows}
 
 
 async def _written_at(connection: Connection, root: Vertex, version: UUID) -> datetime:

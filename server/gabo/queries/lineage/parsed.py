@@ -4,15 +4,18 @@ import asyncio
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from gabo.core.names import hash_id
 from gabo.core.sql.columns import TableLineage, derive_lineage
 
 DIRECT, INDIRECT = "DIRECT", "INDIRECT"
 
 # One thread: parsing holds the interpreter, and more threads would only starve the event loop.
 _PARSER = ThreadPoolExecutor(1, "sql-parser")
+_PARSED: dict[int, tuple[TableLineage, ...]] = {}
+"""Least recently used first."""
+_MOST_KEPT = 2048
 
 
 class Step(NamedTuple):
@@ -67,10 +70,17 @@ class Script(NamedTuple):
 
 
 async def parse(script: Script) -> tuple[TableLineage, ...]:
-    return await asyncio.get_running_loop().run_in_executor(_PARSER, _parse, script)
+    # Kept by hash, since SQL with its literals can be megabytes long.
+    key = hash_id(script.sql, repr(script[1:]))
+    tables = _PARSED.pop(key, None)
+    if tables is None:
+        tables = await asyncio.get_running_loop().run_in_executor(_PARSER, _parse, script)
+    _PARSED[key] = tables
+    if len(_PARSED) > _MOST_KEPT:
+        del _PARSED[next(iter(_PARSED))]
+    return tables
 
 
-@lru_cache(maxsize=1024)
 def _parse(script: Script) -> tuple[TableLineage, ...]:
     derived = derive_lineage(script.sql, script.dialect, dict(script.schemas), script.only_output)
     if not derived.unparsed:

@@ -12,6 +12,7 @@ from gabo.core.answers.nodes import Direction, NodeKind
 from gabo.core.errors import InvalidError, NotFoundError
 from gabo.core.projection.run import Role, State
 from gabo.queries.catalog.uses import initial_version, uses_of
+from gabo.queries.lineage.fields import versions_at
 from gabo.queries.lineage.links import END_OF_TIME, Link, Links
 from gabo.queries.lineage.nodes import describe
 from gabo.queries.lineage.runs import job_runs
@@ -89,10 +90,7 @@ async def _version(
     connection: Connection, node: int, version: UUID | None, as_of: datetime | None
 ) -> UUID:
     if version is None:
-        current: UUID | None = await connection.fetchval(
-            _SQL["current"], node, as_of or END_OF_TIME
-        )
-        return current or initial_version(node)
+        return (await versions_at(connection, [node], as_of or END_OF_TIME))[node]
     write = await connection.fetchrow(_SQL["writes"], [version])
     if version != initial_version(node) and (write is None or write["node_id"] != node):
         raise NotFoundError(f"The dataset has no version '{version}'.")

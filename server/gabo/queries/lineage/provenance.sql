@@ -1,9 +1,3 @@
--- name: current
-SELECT version_id FROM dataset_version
-WHERE node_id = $1 AND at <= $2 AND status <> 'pending'
-ORDER BY at DESC, version_id DESC
-LIMIT 1
-
 -- name: writes
 SELECT written.version_id, written.node_id, written.at, CASE WHEN NOT run.static THEN run.key END
 FROM run_dataset written JOIN run ON run.key = written.run_key

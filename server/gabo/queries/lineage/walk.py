@@ -123,6 +123,8 @@ class _Walker:
         fresh = (x for x in merged(leaving) if (x.job, x.node) not in self._left)
         for job, found in _grouped((link.job, link) for link in fresh).items():
             vertex = Vertex.job(job)
+            if vertex in self.walk.stops:
+                continue  # entered again through a cycle, and already cut
             if vertex not in self.walk.distance and not self._join_roots(vertex):
                 continue
             self._left.update((job, link.node) for link in self._follow(vertex, found, depth))
