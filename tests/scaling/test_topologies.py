@@ -17,7 +17,7 @@ import pytest
 from gabo.store.private import bin_folder, private_postgres
 from tests.support import events as e
 from tests.support.postgres import THROWAWAY, fetch
-from tests.support.server import eventually, start_server, start_server_process
+from tests.support.server import eventually, free_port, start_server, start_server_process
 
 JOBS = f"/api/v1/namespaces/{e.JOBS}/jobs"
 # Neither PostgreSQL nor PgBouncer runs as root.
@@ -55,11 +55,6 @@ def refuses_connections(server):
     url = httpx.URL(server.url)
     with socket.socket() as probe:
         return probe.connect_ex((url.host, url.port)) != 0
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        return taken.getsockname()[1]
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import secrets
+import socket
 import subprocess
 import sys
 import tempfile
@@ -39,6 +40,11 @@ def run_cli(*args, env=None, **options):
         check=False,
         **options,
     )
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        return taken.getsockname()[1]
 
 
 def eventually(check, seconds=30):

@@ -1,50 +1,22 @@
 """Apache Iceberg's reference REST catalog, and commits to it as an engine would make them."""
 
-import shutil
 import subprocess
-import tempfile
 import time
 from contextlib import contextmanager
-from hashlib import sha256
 from pathlib import Path
 
 import httpx
-import platformdirs
-import pytest
+
+from tests.support.java import java_with
 
 SOURCE = Path(__file__).with_name("iceberg_server")
 ID = {"id": 1, "name": "id", "type": "long", "required": True, "doc": "The key"}
 IBAN = {"id": 2, "name": "iban", "type": "string", "required": False}
 
 
-def jars():
-    """Fetched by Maven once, into the user's cache."""
-    pom = SOURCE / "pom.xml"
-    cache = platformdirs.user_cache_path("gabo-tests", ensure_exists=True)
-    folder = cache / f"iceberg-{sha256(pom.read_bytes()).hexdigest()[:12]}"
-    if folder.exists():
-        return folder
-    if not shutil.which("mvn"):
-        pytest.skip("Maven is needed to fetch Iceberg's REST catalog")
-    with tempfile.TemporaryDirectory(dir=cache) as scratch:
-        goal = ["dependency:copy-dependencies", f"-DoutputDirectory={scratch}/jars"]
-        subprocess.run(["mvn", "-B", "-q", "-f", pom, *goal], check=True, timeout=600)
-        if not folder.exists():
-            Path(scratch, "jars").rename(folder)
-    return folder
-
-
 @contextmanager
 def rest_catalog():
-    if not (shutil.which("java") and shutil.which("javac")):
-        pytest.skip("a JDK is needed to run Iceberg's REST catalog")
-    command = [
-        "java",
-        "-XX:TieredStopAtLevel=1",
-        "-cp",
-        jars() / "*",
-        SOURCE / "LoopbackCatalog.java",
-    ]
+    command = [*java_with(SOURCE / "pom.xml"), SOURCE / "LoopbackCatalog.java"]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as java:

@@ -1,0 +1,68 @@
+"""`gabo consume`."""
+
+import signal
+from pathlib import Path
+from threading import Event
+
+import click
+
+from gabo.cli.remote import Remote, server_options
+from gabo.core.errors import GaboError, InvalidError
+from gabo.core.yaml_file import read_text
+
+
+@click.group("consume")
+def command() -> None:
+    """Feed a server from a message broker."""
+
+
+@command.command("kafka")
+@click.option("--brokers", required=True, metavar="HOST:PORT,…", help="Where Kafka is.")
+@click.option("--topic", required=True, help="The topic that OpenLineage's transport writes.")
+@click.option("--group", default="gabo", show_default=True, help="The consumer group.")
+@click.option("--rejects-topic", help="Where bad messages go.  [default: TOPIC.rejected]")
+@click.option(
+    "--properties",
+    type=click.Path(path_type=Path, readable=False),
+    help="File of librdkafka properties, one name=value a line, such as those for SASL and TLS.",
+)
+@server_options
+def kafka(
+    remote: Remote,
+    brokers: str,
+    topic: str,
+    group: str,
+    rejects_topic: str | None,
+    properties: Path | None,
+) -> None:
+    """Send a Kafka topic's events to a server, until stopped.
+
+    An offset is committed only once the server has committed its event.
+    """
+    try:
+        from gabo.cli.loading.kafka import Bridge
+    except ModuleNotFoundError:
+        raise GaboError("this needs the Kafka client: install gabo-lineage[kafka]") from None
+    if rejects_topic == topic:
+        raise InvalidError("--rejects-topic must not be the topic that is read")
+
+    stopping = Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopping.set())
+    given = _read_properties(properties) if properties else {}
+    given |= {"bootstrap.servers": brokers, "group.id": group}
+    with remote.http() as http:
+        bridge = Bridge(http, given, rejects_topic or f"{topic}.rejected")
+        bridge.run(topic, stopping.is_set)
+    click.echo(f"Sent {bridge.sender.accepted:,} events and set {bridge.sender.rejected:,} aside.")
+
+
+def _read_properties(path: Path) -> dict[str, str]:
+    properties = {}
+    for number, line in enumerate(read_text(path).splitlines(), 1):
+        name, equals, value = (part.strip() for part in line.partition("="))
+        if name and not name.startswith(("#", "!")):
+            if not equals:
+                raise InvalidError(f"{path}:{number}: expected name=value")
+            properties[name] = value
+    return properties
