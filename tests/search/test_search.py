@@ -304,3 +304,20 @@ def test_repeated_runs_rewrite_no_entry_and_leave_none_behind(server):
     first = run(0)
     assert [row["subject"] for row in first] == ["dataset", "job"]
     assert run(10) == run(20) == first
+
+
+def test_many_matches_are_ranked_as_a_few_are(server):
+    best = ["stock", "a.stock_level", "stocks", "exact", "loose"]
+    by_column = [dataset("exact", "stock int"), dataset("loose", "stock_id int")]
+    server.post(run_event("j", outputs=[*best[:3], *by_column]))
+    assert names(server, "stock") == best
+    crowd = [dataset(f"t{n:03}", documentation=facet(description="stock")) for n in range(250)]
+    server.post(run_event("k", outputs=crowd))
+    found = names(server, "stock", limit=200) + names(server, "stock", limit=200, offset=200)
+    assert found[:5] == best
+    assert sorted(found[5:]) == [one["name"] for one in crowd]
+
+
+@pytest.mark.parametrize(("text", "at"), [("t29999.NEED", 6), ("заказ", 0), ("nées.CRÈ", 2)])
+def test_marquezs_search_finds_names_of_any_script_and_length(shop, text, at):
+    assert [one["name"] for one in shop.get("/api/v1/search", q=text)["results"]] == [ODD_NAMES[at]]

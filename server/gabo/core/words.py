@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from enum import StrEnum
 from functools import lru_cache
 from string import ascii_lowercase
 
@@ -17,6 +18,20 @@ _IDENTIFIER = re.compile(r"\w+")
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[A-Za-z]{3})(?=[0-9])")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _ALPHABETS = (ascii_lowercase, "абвгдежзиклмнопрстуфхцчшщъыьэюяі", "αβγδεζηθικλμνξοπρστυφχψω")
+_PLAIN = re.compile("[a-z0-9]{3,}")
+
+
+class Place(StrEnum):
+    """Where a word stands. In the index this capital is put before it, as words have none."""
+
+    ANYWHERE = ""
+    LEAF = "A"
+    """The last part of the name, as one word."""
+    NAME = "B"
+    LABEL = "C"
+    """A column or a tag."""
+    FRAGMENT = "F"
+    """Three characters of the name. Alone, it marks a name that was too long to take apart."""
 
 
 def fold(text: str) -> str:
@@ -50,6 +65,12 @@ def words_of(text: str) -> set[str]:
 def leaf_of(name: str) -> str:
     """The last part of a dotted name or a path."""
     return name.rstrip("./").replace("/", ".").rpartition(".")[2]
+
+
+def fragments_of(text: str) -> list[str]:
+    """Runs of three ASCII letters or digits. A name that holds the text has all of them."""
+    runs = _PLAIN.findall(text.lower())
+    return list(dict.fromkeys(run[at : at + 3] for run in runs for at in range(len(run) - 2)))
 
 
 def misspellings(word: str) -> set[str]:

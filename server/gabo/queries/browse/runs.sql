@@ -26,18 +26,26 @@ LIMIT $5
 
 -- name: of_all_jobs
 -- The newest N runs belong to the N jobs whose own newest is latest. That spares every event an
--- index over all runs, and costs one probe a job.
+-- index over all runs. A job cannot be among them if it was last active before N other runs began.
 WITH matching AS NOT MATERIALIZED (
     SELECT key, job_id, at, id, claim_id FROM run
     WHERE NOT static AND state = ANY($1::text[])
       AND at >= coalesce($3::timestamptz, '-infinity')
       AND at <= coalesce($4::timestamptz, 'infinity')
+), shown AS NOT MATERIALIZED (
+    SELECT id, updated_at FROM job WHERE NOT hidden AND ($2::bigint IS NULL OR namespace_id = $2)
+), threshold AS (
+    SELECT run.at
+    FROM (SELECT id FROM shown ORDER BY updated_at DESC LIMIT $5) job,
+    LATERAL (SELECT at FROM matching WHERE job_id = job.id ORDER BY at DESC LIMIT 1) run
+    ORDER BY run.at DESC
+    OFFSET $5 - 1 LIMIT 1
 ), busy AS (
     SELECT job.id
-    FROM job,
+    FROM shown job,
     LATERAL (SELECT * FROM matching WHERE job_id = job.id
              ORDER BY at DESC, id DESC, claim_id DESC LIMIT 1) newest
-    WHERE NOT job.hidden AND ($2::bigint IS NULL OR job.namespace_id = $2)
+    WHERE job.updated_at >= coalesce((SELECT at FROM threshold), '-infinity')
     ORDER BY newest.at DESC, newest.id DESC, newest.claim_id DESC
     LIMIT $5
 )

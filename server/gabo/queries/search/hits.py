@@ -10,8 +10,9 @@ from gabo.core.names import Name
 from gabo.core.projection.facets import text
 from gabo.queries.catalog.datasets import DatasetSummary, load_dataset_summaries
 from gabo.queries.catalog.facets import load_blobs
-from gabo.queries.catalog.notes import job_notes, tags_in
+from gabo.queries.catalog.notes import job_notes, node_notes, tags_in
 from gabo.queries.search.matches import Part
+from gabo.queries.search.terms import Terms
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
 
@@ -31,33 +32,49 @@ class Candidate:
     parts: list[Part]
 
 
-async def load_candidates(connection: Connection, keys: list[Key]) -> dict[Key, Candidate]:
+async def load_candidates(
+    connection: Connection, keys: list[Key], terms: Terms | None = None
+) -> dict[Key, Candidate]:
+    """Columns are costly, so they are loaded only where no name holds all the `terms`."""
     found = {}
     if nodes := [key.id for key in keys if key.subject == "dataset"]:
-        for id_, dataset in (await load_dataset_summaries(connection, nodes)).items():
-            found[Key("dataset", id_)] = Candidate(_dataset(dataset), list(_parts(dataset)))
+        found |= await _datasets(connection, nodes, terms)
     if jobs := [key.id for key in keys if key.subject == "job"]:
         found |= await _jobs(connection, jobs)
     return found
 
 
-def _dataset(dataset: DatasetSummary) -> Hit:
-    return Hit(
-        id=dataset_id(*dataset.name),
-        type="dataset",
-        kind="dataset",
-        namespace=dataset.name.namespace,
-        name=dataset.name.name,
-        description=dataset.description,
-        tags=list(dataset.tags),
-        updated_at=dataset.updated_at,
-        dropped=dataset.dropped_at is not None,
-    )
+async def _datasets(
+    connection: Connection, ids: list[int], terms: Terms | None
+) -> dict[Key, Candidate]:
+    rows = await connection.fetch(_SQL["datasets"], ids)
+    notes = await node_notes(connection, ids)
+    blobs = await load_blobs(connection, (row["tags_id"] for row in rows))
+    unnamed = [r["id"] for r in rows if terms and not terms.all_in(r["name"], *r["other_names"])]
+    summaries = await load_dataset_summaries(connection, unnamed) if unnamed else {}
+    found = {}
+    for row in rows:
+        noted, name = notes[row["id"]], Name(row["namespace"], row["name"])
+        noted.add_tags(tags_in(blobs.parsed(row["tags_id"])))
+        hit = Hit(
+            id=dataset_id(*name),
+            type="dataset",
+            kind="dataset",
+            namespace=name.namespace,
+            name=name.name,
+            description=noted.descriptions.get(None, row["description"]),
+            tags=list(noted.tags()),
+            updated_at=row["updated_at"],
+            dropped=row["dropped_at"] is not None,
+        )
+        parts = [Part("name", name.name), *(Part("otherName", n) for n in row["other_names"])]
+        if summary := summaries.get(row["id"]):
+            parts += _parts(summary)
+        found[Key("dataset", row["id"])] = Candidate(hit, parts)
+    return found
 
 
 def _parts(dataset: DatasetSummary) -> Iterator[Part]:
-    yield Part("name", dataset.name.name)
-    yield from (Part("otherName", other.name) for other in dataset.other_names)
     yield from (Part("tag", tag) for tag in dataset.tags)
     # The short name is the closer match: `id` before `identity_provider`.
     for column in sorted(dataset.columns, key=lambda column: len(column.name)):

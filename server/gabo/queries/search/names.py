@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from gabo.core.names import Name
+from gabo.core.words import Place, fragments_of
 from gabo.queries.browse.plans import choose
 from gabo.queries.catalog.namespaces import namespace_id
 from gabo.queries.search.hits import Key
@@ -11,6 +12,9 @@ from gabo.store.database import Connection
 from gabo.store.named_sql import beside
 
 _SQL = beside(__file__)
+_MOST_FRAGMENTS = 12
+# With more candidates, reading every name costs less than looking each up.
+_MOST_LIKELY = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +39,28 @@ async def names_holding(
     """Each node once, by name. `pattern` is a LIKE pattern that may match anywhere."""
     home = None if scope.namespace is None else namespace_id(scope.namespace)
     bounds = scope.before, scope.after
-    asked = f"%{pattern}%", scope.kinds, home, *bounds, newest_first, limit
+    likely = await _likely(connection, pattern)
+    if likely == []:
+        return []
+    asked = (
+        f"%{pattern}%",
+        scope.kinds,
+        home,
+        *bounds,
+        newest_first,
+        limit,
+        likely,
+        pattern.isascii(),
+    )
     rows = await choose(connection, "filtered", _SQL["holding"], *asked)
     return [Named(Key(*row[:2]), Name(*row[2:4]), row[4]) for row in rows]
+
+
+async def _likely(connection: Connection, pattern: str) -> list[int] | None:
+    """The ids of the only names that can match, or None if the index does not narrow them down."""
+    if not (fragments := fragments_of(pattern)):
+        return None
+    spread = fragments[:: 1 + len(fragments) // _MOST_FRAGMENTS]
+    query = " & ".join(f"'{Place.FRAGMENT}{one}'" for one in spread) + f" | '{Place.FRAGMENT}'"
+    ((ids,),) = await choose(connection, "by_words", _SQL["likely"], query, _MOST_LIKELY)
+    return ids if len(ids) < _MOST_LIKELY else None

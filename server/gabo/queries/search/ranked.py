@@ -74,22 +74,22 @@ async def _by_words(
     hits: dict[Key, Hit] = {}
     seen: set[Key] = set()
     home = None if scope.namespace is None else namespace_id(scope.namespace)
-    offset, limit = 0, 2 * wanted
+    limit = 2 * wanted
     while terms.spellings and len(hits) < wanted:
-        asked = terms.anywhere, *terms.tiers(leaf), scope.kinds, home
-        rows = await choose(connection, "by_words", _SQL["candidates"], *asked, limit, offset)
+        asked = terms.tiers(leaf), scope.kinds, home, limit
+        rows = await choose(connection, "by_words", _SQL["candidates"], *asked)
         keys = dict.fromkeys(Key(*row) for row in rows if row[1] is not None)
         waiting = [key for key in keys if key not in seen]
         seen.update(waiting)
         while waiting and len(hits) < wanted:
-            candidates = await load_candidates(connection, waiting[:wanted])
+            candidates = await load_candidates(connection, waiting[:wanted], terms)
             for key in waiting[:wanted]:
                 if matches := matches_in(candidates[key].parts, terms):
                     hits[key] = replace(candidates[key].hit, matches=matches)
             del waiting[:wanted]
         if len(rows) < limit:
             break
-        offset, limit = offset + limit, 8 * limit
+        limit *= 8
     return hits
 
 

@@ -1,5 +1,15 @@
 -- name: candidates
+-- The first $4 entries by tier ($1) and standing; one may come again in a later tier. A few
+-- matches are ranked in one pass. Of many, only the best tiers are read. The order is the same.
 -- Only the page is checked for being hidden, so an id may come back null.
+WITH entry AS NOT MATERIALIZED (
+    SELECT subject, subject_id, standing, words FROM search_entry
+    WHERE kind = ANY($2::text[]) AND ($3::bigint IS NULL OR namespace_id = $3)
+), tier AS MATERIALIZED (
+    SELECT place, text::tsquery AS query FROM unnest($1::text[]) WITH ORDINALITY tier (text, place)
+), few AS MATERIALIZED (
+    SELECT * FROM entry WHERE words @@ ($1[cardinality($1)])::tsquery LIMIT 200
+)
 SELECT subject,
        CASE subject
            WHEN 'job' THEN (SELECT id FROM job WHERE id = subject_id AND NOT hidden)
@@ -7,22 +17,21 @@ SELECT subject,
                  WHERE id = subject_id AND known AND NOT hidden AND presence > 0)
        END
 FROM (
-    SELECT subject, subject_id, standing,
-           CASE WHEN words @@ $4::tsquery
-                THEN CASE WHEN words @@ $2::tsquery THEN 0
-                          WHEN words @@ $3::tsquery THEN 1
-                          ELSE 2 END
-                WHEN words @@ $5::tsquery THEN 3
-                WHEN words @@ $6::tsquery THEN 4
-                WHEN words @@ $7::tsquery THEN 5
-                ELSE 6 END AS tier
-    FROM search_entry
-    WHERE words @@ $1::tsquery AND kind = ANY($8::text[])
-      AND ($9::bigint IS NULL OR namespace_id = $9)
-    ORDER BY tier, standing, subject_id
-    LIMIT $10 OFFSET $11
-) best
-ORDER BY tier, standing, subject_id
+    (SELECT subject, subject_id, standing,
+            (SELECT place FROM tier WHERE words @@ query LIMIT 1) AS place
+     FROM few
+     WHERE (SELECT count(*) FROM few) < 200
+     ORDER BY place, standing, subject_id, subject
+     LIMIT $4)
+    UNION ALL
+    (SELECT best.*, place
+     FROM tier,
+     LATERAL (SELECT subject, subject_id, standing FROM entry WHERE words @@ query
+              ORDER BY standing, subject_id, subject LIMIT $4) best
+     WHERE (SELECT count(*) FROM few) = 200
+     LIMIT $4)
+) found
+ORDER BY place, standing, subject_id, subject
 
 -- name: in_use
 SELECT word FROM unnest($1::text[]) word

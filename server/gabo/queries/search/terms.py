@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
-from gabo.core.words import LONGEST_WORD, fold, terms_of, words_of
+from gabo.core.words import LONGEST_WORD, Place, fold, terms_of, words_of
 
 _MOST_TERMS = 16
 _PIECE = re.compile(r"[^\W_]+")
@@ -17,35 +17,44 @@ class Terms:
     """Each term must begin some word. A term is its spellings: several where it was mistyped."""
 
     spellings: tuple[tuple[str, ...], ...]
+    _found: dict[str, frozenset[int]] = field(default_factory=dict, compare=False)
+    """Candidates share most of their columns and words."""
 
     @classmethod
     def of(cls, text: str) -> Self:
         return cls(tuple((term,) for term in terms_of(text)[:_MOST_TERMS]))
 
-    @property
-    def anywhere(self) -> str:
-        return self._query("*")
-
     def tiers(self, leaf: str) -> list[str]:
-        """From the best kind of match to the worst, in the weights of `SearchEntry.words`."""
+        """Queries from the best kind of match to the worst. The last takes in all the others."""
+        in_name = self._each(Place.NAME, prefix=False)
+        begun_in_name = self._each(Place.NAME)
+        begun_in_labels = " & ".join(self._each(Place.NAME, Place.LABEL))
         return [
-            f"{self._query('B')} & {self._whole('A', leaf)}",
-            self._query("B"),
-            self._query("*B"),
-            self._whole("C", ""),
-            f"{self._query('*BC')} & ({self._query('*B', ' | ')})",
-            self._query("*BC"),
+            " & ".join((*in_name, self._as_one(Place.LEAF, len(terms_of(leaf))))),
+            " & ".join(in_name),
+            " & ".join(begun_in_name),
+            self._as_one(Place.LABEL, len(self.spellings)),
+            f"{begun_in_labels} & ({' | '.join(begun_in_name)})",
+            begun_in_labels,
+            " & ".join(self._each(Place.ANYWHERE)),
         ]
 
     def found_in(self, text: str) -> frozenset[int]:
         """The positions of the terms that the text holds."""
+        if (found := self._found.get(text)) is None:
+            found = self._found[text] = self._look_in(text)
+        return found
+
+    def _look_in(self, text: str) -> frozenset[int]:
         folded = fold(text).replace("_", "")
         # Splitting a text into words is slow, and few texts pass this test.
         likely = [at for at, term in enumerate(self.spellings) if any(s in folded for s in term)]
-        words = words_of(text) if likely else ()
-        return frozenset(
-            at for at in likely if any(word.startswith(self.spellings[at]) for word in words)
-        )
+        words = " " + " ".join(words_of(text)) if likely else ""
+        return frozenset(at for at in likely if any(f" {s}" in words for s in self.spellings[at]))
+
+    def all_in(self, *texts: str) -> bool:
+        """Whether one of the texts holds every term."""
+        return any(len(self.found_in(text)) == len(self.spellings) for text in texts)
 
     def marks(self, text: str) -> Iterator[tuple[int, int]]:
         """Where the matching words start and end."""
@@ -55,13 +64,17 @@ class Terms:
                 spans = [piece.span() for piece in pieces if self.found_in(piece[0])]
                 yield from spans or [identifier.span()]
 
-    def _query(self, label: str, link: str = " & ") -> str:
-        either = (" | ".join(f"'{s}':{label}" for s in term) for term in self.spellings)
-        return link.join(f"({spellings})" for spellings in either)
+    def _each(self, *places: Place, prefix: bool = True) -> list[str]:
+        """A query for each term."""
+        ending = ":*" if prefix else ""
+        return [
+            "(" + " | ".join(f"'{place}{word}'{ending}" for word in term for place in places) + ")"
+            for term in self.spellings
+        ]
 
-    def _whole(self, weight: str, last_part: str) -> str:
-        """The terms as one word. `last_part` picks as many of the last terms as it has."""
-        terms = self.spellings[-len(terms_of(last_part)) :]
-        if len(terms) == 1:
-            return Terms(terms)._query(weight)
-        return f"'{''.join(term[0] for term in terms)[:LONGEST_WORD]}':{weight}"
+    def _as_one(self, place: Place, count: int) -> str:
+        """A query for the last terms, run together."""
+        terms = self.spellings[-count:]
+        if len(terms) > 1:
+            terms = (("".join(term[0] for term in terms)[:LONGEST_WORD],),)
+        return Terms(terms)._each(place, prefix=False)[0]

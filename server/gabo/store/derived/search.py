@@ -1,13 +1,12 @@
 """Keeps `search_entry` up to date. A batch that changes no words runs no statement here."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
 import msgspec
 from asyncpg import Record
 
 from gabo.core.projection.facets import objects, text
-from gabo.core.words import joined, leaf_of, words_of
+from gabo.core.words import Place, fragments_of, joined, leaf_of, words_of
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside, write_rows
 
@@ -15,8 +14,8 @@ _SQL = beside(__file__)
 _KINDS = ("dataset", "job", "pipeline", "read")
 _LONGEST_NAME = 10_000
 # PostgreSQL refuses a tsvector of 1 MB.
-_MOST_BYTES = 600_000
-_BYTES_PER_WORD = 12
+_MOST_BYTES = 900_000
+_BYTES_PER_WORD = 4
 
 
 async def index_datasets(
@@ -52,28 +51,33 @@ def _entry(
         labels += filter(None, (text(tag, "key"), text(tag, "value")))
     sql = text(_parsed(row.get("sql")), "query")
     prose = filter(None, (row["namespace"], row["description"], sql, *row["stated_descriptions"]))
+    in_name = words_of(name)
+    in_labels = {joined(label) for label in labels}.union(*map(words_of, labels))
     words = _vector(
+        (Place.FRAGMENT, fragments_of(name) if len(name) <= _LONGEST_NAME else [""]),
         # The end of a pipeline's name is a mark, which nobody looks for.
-        {joined(leaf_of(name))} if kind in ("dataset", "job") else set(),
-        words_of(name),
-        {joined(label) for label in labels}.union(*map(words_of, labels)),
-        column_notes.union(*map(words_of, prose)),
+        (Place.LEAF, [joined(leaf_of(name))] if kind in ("dataset", "job") else []),
+        (Place.ANYWHERE, in_name),
+        (Place.NAME, in_name),
+        (Place.ANYWHERE, in_labels - in_name),
+        (Place.LABEL, in_labels),
+        (Place.ANYWHERE, column_notes.union(*map(words_of, prose)) - in_name - in_labels),
     )
     standing = _KINDS.index(kind) * _LONGEST_NAME + min(len(name), _LONGEST_NAME - 1)
     notes = " ".join(sorted(column_notes))
     return row["id"], row["namespace_id"], standing, subject, kind, words, notes
 
 
-def _vector(*by_weight: set[str]) -> str:
+def _vector(*most_important_first: tuple[Place, Iterable[str]]) -> str:
     """A tsvector as text. Words hold no quotes or backslashes, so nothing needs escaping."""
-    places = defaultdict(list)
+    kept = []
     room = _MOST_BYTES
-    for place, words in zip(("1A", "2B", "3C", "4D"), by_weight, strict=True):
-        for word in sorted(words - {""}):
+    for place, words in most_important_first:
+        for word in filter(None, sorted(place + word for word in words)):
             room -= len(word.encode()) + _BYTES_PER_WORD
             if room > 0:
-                places[word].append(place)
-    return " ".join(f"'{word}':{','.join(at)}" for word, at in places.items())
+                kept.append(f"'{word}'")
+    return " ".join(kept)
 
 
 def _parsed(content: bytes | None) -> object:

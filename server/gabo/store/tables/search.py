@@ -34,6 +34,6 @@ class SearchEntry(SQLModel, table=True):
     kind: str = text()
     """dataset, or `job.kind`."""
     words: str = Field(sa_column=sa.Column(TSVECTOR, nullable=False))
-    """A: the last part of the name. B: the name. C: columns and tags. D: all other text."""
+    """Each word as it is, and behind each `gabo.core.words.Place` in which it stands."""
     column_notes: list[str] = array(sa.Text)
     """The words of every column description that a `schema` facet has held."""
