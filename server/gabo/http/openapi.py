@@ -109,8 +109,12 @@ def _complete(operation: dict[str, Any], method: str, path: str, handler: HTTPRo
     scope = needed_scope(handler.opt, method)
     operation["security"] = [{"token": [scope.value]}] if scope else []
     statuses = {"400", "401", "403", "503"} if scope else set()
-    if "{" in path or any(one.get("required") for one in operation.get("parameters", ())):
+    naming = (
+        one.get("required") or one["name"] == "node" for one in operation.get("parameters", ())
+    )
+    if "{" in path or "requestBody" in operation or any(naming):
         statuses.add("404")
+    operation["responses"].get("204", {}).pop("content", None)
     if body := handler.opt.get("body"):
         schema = json.loads(json.dumps(body))  # shared parts would become YAML anchors
         operation["requestBody"] = {"required": True, "content": {_JSON: {"schema": schema}}}
