@@ -10,7 +10,16 @@ from gabo.core.config import Config
 from gabo.core.events.statement import Statement
 from gabo.core.projection.project import Projection
 from gabo.store.database import Connection
-from gabo.store.derived import activity, changes, content, edges, parents, search, statements
+from gabo.store.derived import (
+    activity,
+    changes,
+    content,
+    edges,
+    parents,
+    search,
+    statements,
+    statistics,
+)
 from gabo.store.derived.datasets import Datasets
 from gabo.store.derived.jobs import Jobs
 from gabo.store.derived.runs import Runs
@@ -43,6 +52,8 @@ async def apply(connection: Connection, entries: Sequence[Logged], config: Confi
         elif events := [(e, e.meaning) for e in stretch if isinstance(e.meaning, Projection)]:
             await _apply_events(connection, {e.seq: p for e, p in events}, config)
             await activity.count(connection, [(e.received_at, p) for e, p in events])
+    if entries:
+        await statistics.refresh(connection, entries[0].seq, entries[-1].seq)
 
 
 async def _apply_events(
