@@ -8,6 +8,7 @@ import asyncpg
 
 from gabo.core.config import Config
 from gabo.core.errors import GaboError, UnavailableError
+from gabo.core.limits import MIB
 from gabo.ingest.admission import failure, meaning_of
 from gabo.store import log
 from gabo.store.database import Connection, Database, is_outage, savepoint
@@ -16,6 +17,7 @@ from gabo.store.derived.apply import Failed, Logged, apply
 from gabo.store.shadow import Shadow
 
 _PAGE = 1000
+_PAGE_PACKED_BYTES = 2 * MIB
 _SWAP_TRIES = 5
 
 
@@ -45,12 +47,12 @@ class _Replay:
         async with self._shadow.database.reading() as connection:
             total = await log.count(connection)
         seq = done = failed = 0
-        page = await self._read(seq)
+        page, full = await self._read(seq)
         while page:
             seq, done = page[-1].seq, done + len(page)
             # The next page is projected while the database works on this one.
-            following = self._read(seq) if len(page) == _PAGE else asyncio.sleep(0, [])
-            failures, page = await asyncio.gather(self._write(page), following)
+            following = self._read(seq) if full else asyncio.sleep(0, ([], False))
+            failures, (page, full) = await asyncio.gather(self._write(page), following)
             failed += failures
             progress(done, max(total, done))
         await self._shadow.analyze()
@@ -61,9 +63,7 @@ class _Replay:
         try:
             async with self._shadow.writing(lock=True) as connection:
                 position, done, failed = seq, 0, 0
-                while page := await self._project(
-                    await log.read_after(connection, position, _PAGE)
-                ):
+                while page := await self._project(await _entries_after(connection, position)):
                     position, done = page[-1].seq, done + len(page)
                     failed += await self._apply(connection, page)
                 await self._shadow.swap(connection)
@@ -73,10 +73,12 @@ class _Replay:
             return await self._finish(seq, tries - 1)
         return ReplayResult(done, failed)
 
-    async def _read(self, seq: int) -> list[Logged]:
+    async def _read(self, seq: int) -> tuple[list[Logged], bool]:
+        """A page, and whether it is full. One that is not has reached the end of the log."""
         async with self._shadow.database.connection() as connection:
-            entries = await log.read_after(connection, seq, _PAGE)
-        return await self._project(entries)
+            entries = await _entries_after(connection, seq)
+        size = sum(len(entry.body) for entry in entries)
+        return await self._project(entries), len(entries) == _PAGE or size >= _PAGE_PACKED_BYTES
 
     async def _project(self, entries: Sequence[log.Entry]) -> list[Logged]:
         page = []
@@ -105,3 +107,7 @@ class _Replay:
             await apply(connection, [replace(page[0], meaning=failure(error))], self._config)
             return 1
         return sum(isinstance(entry.meaning, Failed) for entry in page)
+
+
+async def _entries_after(connection: Connection, seq: int) -> list[log.Entry]:
+    return await log.read_bytes_after(connection, seq, _PAGE, _PAGE_PACKED_BYTES)

@@ -2,8 +2,11 @@
 
 import asyncio
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any, Self
+
+from msgspec import Raw
 
 from gabo.core.access import ANYONE, Caller
 from gabo.core.config import Config
@@ -12,15 +15,17 @@ from gabo.core.events import json
 from gabo.core.events.statement import Statement
 from gabo.core.limits import MIB, Limits
 from gabo.core.projection.facets import text
+from gabo.core.projection.project import Projection
 from gabo.ingest.admission import Admitted, admit
 from gabo.ingest.writer import Writer
 from gabo.store.database import Database
-from gabo.store.derived import rules
+from gabo.store.derived import content, rules
 
 # Producers wait 5 s. The Java client retries a 503, and never a time-out.
 _PATIENCE = 4.0
 _BULK_PATIENCE = 60.0
 _CHUNK = 500
+_CHUNK_BYTES = 8 * MIB
 
 # Larger input is worked on in a thread, so that it does not hold up other requests.
 _INLINE_BYTES = MIB // 2
@@ -49,6 +54,7 @@ class Ingest:
     def __init__(self, database: Database, config: Config, limits: Limits | None = None) -> None:
         self._database, self._config, self._limits = database, config, limits or Limits()
         self._writer = Writer(database, config, self._limits)
+        self._ahead = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
         async with self._database.writing() as connection:
@@ -67,23 +73,23 @@ class Ingest:
     async def accept_batch(self, body: bytes, caller: Caller) -> BatchResult:
         """A JSON array of events, and of statements as an export holds them."""
         self._writer.check_room()
-        if len(body) > _INLINE_BYTES:
-            return await self.accept_many(await asyncio.to_thread(json.split_array, body), caller)
         return await self.accept_many(json.split_array(body), caller)
 
-    async def accept_many(self, bodies: Sequence[bytes], caller: Caller) -> BatchResult:
+    async def accept_many(self, bodies: Sequence[bytes | Raw], caller: Caller) -> BatchResult:
         """Events in order. A bad one is refused alone."""
-        rejections = []
-        for start in range(0, len(bodies), _CHUNK):
-            entries = []
-            for index, body in enumerate(bodies[start : start + _CHUNK], start):
-                try:
-                    entries.append(await self._admit(body, caller))
-                except (InvalidError, ForbiddenError) as error:
-                    rejections.append(Rejection(index, str(error)))
-                if index % 4 == 0:
-                    await asyncio.sleep(0)
-            await self._write(entries)
+        rejections, entries, size = [], [], 0
+        for index, body in enumerate(bodies):
+            try:
+                entries.append(await self._admit(bytes(body), caller))
+            except (InvalidError, ForbiddenError) as error:
+                rejections.append(Rejection(index, str(error)))
+            size += len(body)
+            if len(entries) >= _CHUNK or size >= _CHUNK_BYTES:
+                await self._write(entries)
+                entries, size = [], 0
+            elif index % 4 == 0:
+                await asyncio.sleep(0)
+        await self._write(entries)
         return BatchResult(len(bodies), tuple(rejections))
 
     async def submit(self, items: Iterable[dict[str, Any] | Statement], caller: Caller) -> None:
@@ -100,11 +106,23 @@ class Ingest:
             await self._writer.write(kept, _BULK_PATIENCE)
 
     async def _admit(self, body: bytes, caller: Caller) -> Admitted | None:
-        large = len(body) > _INLINE_BYTES
-        if large:
-            document = await asyncio.to_thread(json.decode, body, self._limits.nesting)
-        else:
-            document = json.decode(body, self._limits.nesting)
-        if large or len(text(document, "job", "facets", "sql", "query") or "") > _INLINE_SQL:
+        if len(body) > _INLINE_BYTES:
+            entry = await asyncio.to_thread(self._decode_and_admit, body, caller)
+            return entry and await self._store_ahead(entry)
+        document = json.decode(body, self._limits.nesting)
+        if len(text(document, "job", "facets", "sql", "query") or "") > _INLINE_SQL:
             return await asyncio.to_thread(admit, document, caller, self._config)
         return admit(document, caller, self._config)
+
+    def _decode_and_admit(self, body: bytes, caller: Caller) -> Admitted | None:
+        return admit(json.decode(body, self._limits.nesting), caller, self._config)
+
+    async def _store_ahead(self, entry: Admitted) -> Admitted:
+        """If this fails, the writer does the same work, and deals with the cause."""
+        if isinstance(entry.meaning, Projection):
+            with suppress(Exception):
+                # One at a time, which leaves the writer a connection.
+                async with self._ahead, self._database.writing(lock=False) as connection:
+                    meaning = await content.store_ahead(connection, entry.meaning)
+                return replace(entry, meaning=meaning)
+        return entry

@@ -20,7 +20,9 @@ _BATCH_BYTES = 32 * MIB
 
 _ENTRIES = Counter("gabo_log_entries", "Events and statements taken, by outcome", ["outcome"])
 _STORED, _DUPLICATE, _FAILED = (_ENTRIES.labels(o) for o in ("stored", "duplicate", "unprojected"))
-_QUEUED = Gauge("gabo_ingest_queue", "Events that wait for the database")
+_QUEUED = Gauge(
+    "gabo_ingest_queue", "Events that wait for the database", multiprocess_mode="livesum"
+)
 _COMMITS = Histogram("gabo_ingest_commit_seconds", "Time to commit one group of events")
 
 

@@ -53,6 +53,11 @@ async def read_after(connection: Connection, seq: int, limit: int) -> list[Entry
     return [Entry(*row) for row in await connection.fetch(_SQL["after"], seq, limit)]
 
 
+async def read_bytes_after(connection: Connection, seq: int, limit: int, size: int) -> list[Entry]:
+    """As `read_after`, but it ends with the entry at which the packed bodies reach `size`."""
+    return [Entry(*row) for row in await connection.fetch(_SQL["bytes_after"], seq, limit, size)]
+
+
 async def read_by_digest(connection: Connection, digests: Iterable[UUID]) -> dict[UUID, Entry]:
     rows = await connection.fetch(_SQL["by_digest"], list(digests))
     return {row["digest"]: Entry(*row) for row in rows}

@@ -9,6 +9,13 @@ RETURNING seq, digest
 SELECT seq, at, received_at, digest, run_id, kind, author, body
 FROM log WHERE seq > $1 ORDER BY seq LIMIT $2
 
+-- name: bytes_after
+SELECT seq, at, received_at, digest, run_id, kind, author, body
+FROM (SELECT *, sum(length(body)) OVER (ORDER BY seq) - length(body) AS before
+      FROM log WHERE seq > $1 ORDER BY seq LIMIT $2) page
+WHERE before < $3
+ORDER BY seq
+
 -- name: by_digest
 SELECT seq, at, received_at, digest, run_id, kind, author, body
 FROM log WHERE digest = ANY($1::uuid[])

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from hashlib import sha256
 from typing import Any
 from uuid import UUID
@@ -39,10 +39,10 @@ def decode_stored(content: bytes) -> Any:
     return _DECODER.decode(content)
 
 
-def split_array(body: bytes) -> list[bytes]:
+def split_array(body: bytes) -> Sequence[bytes | msgspec.Raw]:
     """The items of a JSON array, each still JSON, so that a bad one can be refused alone."""
     try:
-        return [bytes(item) for item in msgspec.json.decode(body, type=list[msgspec.Raw])]
+        return msgspec.json.decode(body, type=list[msgspec.Raw])
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         document = decode(body, MOST_NESTING)
     if not isinstance(document, list):

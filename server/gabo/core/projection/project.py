@@ -38,6 +38,8 @@ class Expansion(NamedTuple):
 
     dataset_id: int
     blob: int
+    cited: frozenset[Name] = frozenset()
+    """The sources of a column mapping whose rows were written ahead of the event."""
 
 
 class Symlink(NamedTuple):
@@ -100,7 +102,9 @@ class _Projector:
             inputs=self._uses(inputs, whole=False),
             outputs=self._uses(outputs, whole=whole),
         )
-        return Projection(facts, event.producer, event.label, self.blobs, self.expansions, self.symlinks)
+        return Projection(
+            facts, event.producer, event.label, self.blobs, self.expansions, self.symlinks
+        )
 
     def _parent(self, own_id: UUID) -> Parent | None:
         facet = self.run_facets.get("parent") or self.run_facets.get("parentRun")

@@ -1,6 +1,8 @@
 """Facets, columns and column mappings: stored once, so that a repeat writes nothing."""
 
+import asyncio
 from collections.abc import Iterable
+from dataclasses import replace
 
 import msgspec
 
@@ -11,6 +13,11 @@ from gabo.store.database import Connection
 from gabo.store.named_sql import beside, write_rows
 
 _SQL = beside(__file__)
+
+_SMALL_BYTES = 64 * 1024
+_ROWS_AT_A_TIME = 2000
+
+_Rows = list[tuple[object, ...]]
 
 
 async def store(
@@ -25,29 +32,70 @@ async def store(
         expansions |= projection.expansions
     if not blobs:
         return set(), {}
-    fresh_blobs, fresh_expansions = (
-        await connection.fetch(_SQL["missing"], list(blobs), list(expansions))
-    )[0]
-    await write_rows(connection, _SQL["add_blobs"], [(id_, *blobs[id_]) for id_ in fresh_blobs])
+    fresh_expansions = await _store_blobs(connection, blobs, expansions)
 
-    columns: list[tuple[object, ...]] = []
-    edges: list[tuple[object, ...]] = []
-    cited = set()
+    columns: _Rows = []
+    edges: _Rows = []
+    cited: set[Name] = set()
     described: dict[int, set[str]] = {}
     for id_ in fresh_expansions:
-        dataset_id, blob_id = expansions[id_]
-        name, facet = blobs[blob_id].name, msgspec.json.decode(blobs[blob_id].content)
-        if name == "schema":
-            for position, column in enumerate(columns_of(facet)):
+        dataset_id, blob_id, cited_ahead = expansions[id_]
+        blob = blobs[blob_id]
+        if blob.name == "schema":
+            for position, column in enumerate(columns_of(msgspec.json.decode(blob.content))):
                 described.setdefault(dataset_id, set()).add(column.description or "")
                 columns.append(
                     (dataset_id, hash_id(column.name), position, column.name, column.type)
                 )
+        # A replay may have replaced the table since the rows were written ahead.
+        elif cited_ahead and await connection.fetchval(_SQL["has_column_edges"], id_):
+            cited |= cited_ahead
         else:
-            for position, edge in enumerate(edges_of(name, facet)):
-                edges.append((id_, position, dataset_id, edge.source.id, *edge[1:]))
-                cited.add(edge.source)
+            rows, sources = _column_edges(id_, dataset_id, blob)
+            edges += rows
+            cited |= sources
     await write_rows(connection, _SQL["add_expansions"], [(id_,) for id_ in fresh_expansions])
     await write_rows(connection, _SQL["add_columns"], columns)
     await write_rows(connection, _SQL["add_column_edges"], edges)
     return cited, described
+
+
+async def store_ahead(connection: Connection, projection: Projection) -> Projection:
+    """Writes an event's large facets and column mappings, so that its turn at the lock is short.
+
+    This needs no write lock: the rows are keyed by their content, and nothing points at them yet.
+    Small facets are left, since another event that has one too would wait for this transaction.
+    """
+    blobs = {id_: b for id_, b in sorted(projection.blobs.items()) if len(b.content) > _SMALL_BYTES}
+    expansions = dict(projection.expansions)
+    wanted = sorted(id_ for id_, expansion in expansions.items() if expansion.blob in blobs)
+    for id_ in await _store_blobs(connection, blobs, wanted):
+        dataset_id, blob_id, _ = expansions[id_]
+        blob = blobs[blob_id]
+        if blob.name != "schema":
+            rows, sources = await asyncio.to_thread(_column_edges, id_, dataset_id, blob)
+            for start in range(0, len(rows), _ROWS_AT_A_TIME):
+                some = rows[start : start + _ROWS_AT_A_TIME]
+                await write_rows(connection, _SQL["add_column_edges"], some)
+            expansions[id_] = Expansion(dataset_id, blob_id, frozenset(sources))
+    return replace(projection, expansions=expansions)
+
+
+async def _store_blobs(
+    connection: Connection, blobs: dict[int, Blob], expansions: Iterable[int]
+) -> list[int]:
+    """Returns those of the expansions that are new, which the same look-up finds."""
+    fresh_blobs, fresh_expansions = (
+        await connection.fetch(_SQL["missing"], list(blobs), list(expansions))
+    )[0]
+    await write_rows(connection, _SQL["add_blobs"], [(id_, *blobs[id_]) for id_ in fresh_blobs])
+    return list(fresh_expansions)
+
+
+def _column_edges(mapping_id: int, dataset_id: int, blob: Blob) -> tuple[_Rows, set[Name]]:
+    edges = edges_of(blob.name, msgspec.json.decode(blob.content))
+    rows: _Rows = [
+        (mapping_id, position, dataset_id, edge.source.id, *edge[1:])
+        for position, edge in enumerate(edges)
+    ]
+    return rows, {edge.source for edge in edges}

@@ -6,6 +6,7 @@ SELECT ARRAY(SELECT wanted FROM unnest($1::bigint[]) wanted
 
 -- name: add_blobs
 INSERT INTO blob (id, name, content) SELECT * FROM unnest($1::bigint[], $2::text[], $3::bytea[])
+ON CONFLICT DO NOTHING
 
 -- name: add_expansions
 INSERT INTO expansion (id) SELECT unnest($1::bigint[])
@@ -28,3 +29,7 @@ INSERT INTO column_edge (mapping_id, position, target_id, source_id, source_fiel
                          type, subtype, description, masking, legacy_type, legacy_description)
 SELECT * FROM unnest($1::bigint[], $2::int[], $3::bigint[], $4::bigint[], $5::text[], $6::text[],
                      $7::text[], $8::text[], $9::text[], $10::bool[], $11::text[], $12::text[])
+ON CONFLICT DO NOTHING
+
+-- name: has_column_edges
+SELECT EXISTS (SELECT FROM column_edge WHERE mapping_id = $1)
