@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from gabo.core.config.identity import Identity
+from gabo.core.config.identity import Canonical, Identity
 from gabo.core.identity.nodes import Placement
 from gabo.core.names import Name, hash_id
 from gabo.core.projection.dataset import (
     DatasetFacts,
+    Presence,
     dataset_facts,
     started_on,
     written_at,
@@ -29,6 +30,7 @@ class Datasets:
         self._connection, self._rules = connection, rules
         self._news: dict[int, DatasetFacts] = {}
         self._heard: set[int] = set()
+        self._joining: dict[int, int] = {}
         self.placements: dict[int, Placement] = {}
         """Of every name that was saved."""
         self.unplaced: set[int] = set()
@@ -86,7 +88,10 @@ class Datasets:
                 added.append((*_row(new, False), *_name_columns(new.name), rule_id))
                 self.placements[id_] = Placement(id_)
                 self.reworded.add(id_)
-                self.unplaced.add(id_)
+                if id_ in rule_names and self._only_joins(new, rule_names[id_]):
+                    self._joining[id_] = rule_id
+                else:
+                    self.unplaced.add(id_)
                 continue
             placement = self.placements[id_]
             revived = placement.hidden and id_ in self._heard
@@ -101,8 +106,24 @@ class Datasets:
         await write_rows(self._connection, _SQL["link"], links)
 
     async def place(self) -> None:
+        joining, self._joining = self._joining, {}
+        joined = await nodes.join(self._connection, joining)
+        self.placements |= joined
+        self.unplaced |= joining.keys() - joined.keys()
         self.placements |= await nodes.place_around(self._connection, self.unplaced, self._rules)
         self.unplaced = set()
+
+    def _only_joins(self, facts: DatasetFacts, rule: Canonical) -> bool:
+        """Whether a new name, such as a partition's, can change nothing about the rule's node."""
+        node_id = rule.name.id
+        plain = Placement(node_id, [], [], known=True, listed=True)
+        return (
+            self.placements.get(node_id) == plain
+            and rule.stated
+            and rule.name.namespace == facts.name.namespace
+            and facts.presence is Presence.USED
+            and not facts.links
+        )
 
     def _add(self, facts: DatasetFacts) -> None:
         id_ = facts.name.id

@@ -1,7 +1,7 @@
 """The jobs that a batch changes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import UUID
@@ -9,6 +9,7 @@ from uuid import UUID
 from gabo.core.names import Name
 from gabo.core.projection.facets import blob_of, detail_of
 from gabo.core.projection.job import JobFacts, Kind, Slot, Summary
+from gabo.core.projection.pipelines import Home
 from gabo.core.projection.run import State, job_type
 from gabo.store.database import Connection
 from gabo.store.derived import full_names, namespaces
@@ -17,6 +18,8 @@ from gabo.store.named_sql import beside, write_rows
 from gabo.store.packing import pack_facts, unpack_facts
 
 _SQL = beside(__file__)
+
+_Signature = tuple[str, int | None]
 
 
 @dataclass(slots=True)
@@ -48,7 +51,7 @@ class Jobs:
             if (run := update.after) and run.home:
                 run.job_id = run.home.job.id
         sides = [run for u in heard for run in (u.before, u.after) if run]
-        signatures = {run.home.signature for run in sides if run.home and run.home.by_datasets}
+        signatures = {_signature(run.home) for run in sides if run.home and run.home.by_datasets}
         await self._load({run.job_id for run in sides}, signatures)
         if not signatures:
             return
@@ -66,8 +69,8 @@ class Jobs:
         for update in runs.by_key.values():
             run = update.after
             home = run.home if run else None
-            if run and home and not home.settled and home.signature in signatures:
-                run.job_id = sole.get((home.job.namespace, home.signature), home.job.id)
+            if run and home and not home.settled and _signature(home) in signatures:
+                run.job_id = sole.get(_signature(home), home.job.id)
 
     async def save(self, updates: Sequence[Update]) -> set[int]:
         """Returns the jobs whose current edges changed.
@@ -92,13 +95,14 @@ class Jobs:
         await self._save_namespaces(kept.values(), [jobs[id_] for id_ in removed])
         return {id_ for id_, job in kept.items() if job.shapes != job.facts.shapes}
 
-    async def _load(self, ids: Iterable[int | None], signatures: Iterable[int | None]) -> None:
+    async def _load(self, ids: Iterable[int | None], signatures: Collection[_Signature]) -> None:
         missing = [id_ for id_ in ids if id_ is not None and id_ not in self._asked]
         self._asked.update(missing)
         if not missing and not signatures:
             return
+        spaces = [Name(namespace, "").id for namespace, _ in signatures]
         for id_, packed, hidden in await self._connection.fetch(
-            _SQL["load"], missing, list(signatures)
+            _SQL["load"], missing, spaces, [signature for _, signature in signatures]
         ):
             if id_ not in self._jobs:
                 facts = unpack_facts(packed, JobFacts)
@@ -113,7 +117,7 @@ class Jobs:
             self._jobs[run.job_id] = _Job(JobFacts(run.home.job))
         return self._jobs[run.job_id]
 
-    def _sole_pipelines(self) -> dict[tuple[str, int | None], int]:
+    def _sole_pipelines(self) -> dict[_Signature, int]:
         pipelines = defaultdict(list)
         for id_, job in self._jobs.items():
             if job.facts.settled_runs:
@@ -157,6 +161,10 @@ class Jobs:
 
 def _wording(facts: JobFacts) -> tuple[object, ...]:
     return facts.kind, *(blob_of(facts.facets, name) for name in ("sql", "tags", "documentation"))
+
+
+def _signature(home: Home) -> _Signature:
+    return home.job.namespace, home.signature
 
 
 def _row(job: _Job) -> tuple[object, ...]:

@@ -1,7 +1,11 @@
 -- name: load
+-- Thousands of pipelines may share a signature. A few of them tell that none is the sole one.
 SELECT id, facts, hidden FROM job WHERE id = ANY($1::bigint[])
 UNION ALL
-SELECT id, facts, hidden FROM job WHERE signature = ANY($2::bigint[])
+SELECT id, facts, hidden
+FROM unnest($2::bigint[], $3::bigint[]) AS wanted (namespace_id, signature),
+LATERAL (SELECT * FROM (SELECT * FROM job WHERE signature = wanted.signature OFFSET 0) alike
+         WHERE namespace_id = wanted.namespace_id AND id <> ALL($1) LIMIT 8) others
 
 -- name: unsettled_runs
 SELECT key, facts, job_id, parent_id, parent_job_id, parent_link

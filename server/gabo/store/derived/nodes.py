@@ -1,6 +1,6 @@
 """The mapping from dataset names to nodes, and its copies beside edges and history."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import datetime
 
 from gabo.core.config.identity import Identity
@@ -13,6 +13,15 @@ from gabo.store.named_sql import array_literal, beside, write_rows
 from gabo.store.packing import unpack_facts
 
 _SQL = beside(__file__)
+
+
+async def join(connection: Connection, nodes: Mapping[int, int]) -> dict[int, Placement]:
+    """Adds new names to their nodes without loading the names there, of which a partitioned
+    table has thousands. It leaves out a name that needs `place_around` after all."""
+    if not nodes:
+        return {}
+    joined = await connection.fetch(_SQL["join"], list(nodes), list(nodes.values()))
+    return {id_: Placement(nodes[id_], known=True) for (id_,) in joined}
 
 
 async def place_around(

@@ -18,6 +18,17 @@ SELECT id, facts, rule_id, node_id, cuts, cut_nodes, known, listed, marked, temp
        dropped_at, life_from
 FROM joined JOIN dataset USING (id)
 
+-- name: join
+-- A name that is older than its node, or that brings hidden names back, changes the node.
+WITH node AS MATERIALIZED (
+    SELECT node_id, min(created_at) AS created_at FROM dataset
+    WHERE node_id = ANY($2::bigint[]) GROUP BY node_id HAVING NOT bool_or(hidden)
+)
+UPDATE dataset SET node_id = node.node_id, known = true
+FROM unnest($1::bigint[], $2::bigint[]) AS new (id, node_id) JOIN node USING (node_id)
+WHERE dataset.id = new.id AND dataset.created_at >= node.created_at
+RETURNING dataset.id
+
 -- name: moves
 SELECT dataset_id, target_id, min(at), max(at)
 FROM table_change
