@@ -93,6 +93,10 @@ def one_version_per_write(d, evidence):
         return d.ours == 404 and _is_extra(evidence.theirs[d.path], evidence)
     if (item := lone_item(d, "versions")) and "createdByRun" in item:
         return d.ours is ABSENT and _is_extra(item, evidence)
+    version = d.inside("createdByRun")
+    if version and own_field(d, "createdByRun") == "version" and not version[0]["createdByRun"]:
+        # Two versions of no run look alike, so either may have been paired with Gabo's one.
+        return _is_extra(version[0], evidence)
     return False
 
 

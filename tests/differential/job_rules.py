@@ -165,7 +165,15 @@ def one_job_version_per_run(d, evidence):
 
 
 def ties_ignore_arrival(d, evidence):
-    """Two runs or job events at one instant name different datasets, and Gabo shows another one."""
+    """Events at one instant differ in a run's facet or in a job's datasets. Gabo shows one."""
+    if d.facet and own_field(d, "durationMs") == "facets":
+        name, theirs, ours = d.facet
+        events = evidence.runs.get(run_of(d), ())
+        sent = [(moment(e["eventTime"]), dig(e, "run", "facets", name)) for e in events]
+        last = max(at for at, facet in sent if facet)
+        tied = [facet for at, facet in sent if at == last and facet]
+        rivals = [facet.keys() for facet in tied if facet != ours]
+        return ours in tied and theirs.keys() in rivals
     edge = edge_of(d)
     events = evidence.job_events(edge[0]) if edge else ()
     shaped = [e for e in events if _is_final(e) and any(_datasets(e))]
