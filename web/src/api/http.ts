@@ -1,0 +1,46 @@
+import { parseExactly } from "../text/json";
+
+/** The prefix that the server was given with --root-path, or "". */
+export const rootPath = new URL(document.baseURI).pathname.replace(/\/$/, "");
+
+export class ApiError extends Error {
+  constructor(
+    /** 0 if the server did not answer. */
+    readonly status: number,
+    message: string,
+    readonly near: string[] = [],
+  ) {
+    super(message);
+  }
+}
+
+let csrfHeaders: Record<string, string> = {};
+
+export function setCsrfToken(token: string | null) {
+  csrfHeaders = token ? { "X-CSRF-Token": token } : {};
+}
+
+export async function send(
+  method: string,
+  address: string,
+  body?: unknown,
+  headers = csrfHeaders,
+): Promise<Response> {
+  const response = await fetch(rootPath + address, {
+    method,
+    headers: method === "GET" ? {} : { "Content-Type": "application/json", ...headers },
+    body: body === undefined ? undefined : JSON.stringify(body),
+  }).catch(() => {
+    throw new ApiError(0, "The server did not answer. Check that it is running.");
+  });
+  if (response.ok) return response;
+  // A proxy's error page is not JSON.
+  const failure = await response.json().catch(() => ({}));
+  const message = failure.message ?? failure.errors?.join("; ") ?? `HTTP ${response.status}`;
+  throw new ApiError(response.status, message, failure.near);
+}
+
+export async function sendForJson(method: string, address: string, body?: unknown) {
+  const text = await (await send(method, address, body)).text();
+  return text ? parseExactly(text) : null;
+}

@@ -1,0 +1,18 @@
+import { useAnswer } from "../api/useAnswer";
+import { Badge } from "../ui/Badge";
+
+export function Freshness({ node }: { node: string }) {
+  const { data } = useAnswer("/api/v2/freshness", { node });
+  if (!data || data.status === "unknown")
+    return <span className="muted">{data ? "No rhythm known" : "–"}</span>;
+  return (
+    <>
+      {data.status === "late" ? (
+        <Badge tone="warn">Late</Badge>
+      ) : (
+        <Badge tone="good">On time</Badge>
+      )}
+      <small className="clamp">Expected {data.expectation}</small>
+    </>
+  );
+}

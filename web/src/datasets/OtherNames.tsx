@@ -1,0 +1,16 @@
+import type { Dataset } from "../api/shapes";
+
+export function OtherNames({ names }: { names: Dataset["otherNames"] }) {
+  return (
+    <ul className="list">
+      {names.map(({ id, name, namespace }) => (
+        <li key={id}>
+          <span>
+            {name}
+            <small className="clamp">{namespace}</small>
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}

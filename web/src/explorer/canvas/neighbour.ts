@@ -1,0 +1,19 @@
+import type { Drawing, PlacedBox } from "../layout/drawing";
+
+/** Where an arrow key leads: left and right along the edges, up and down within a rank. */
+export function neighbour(
+  { boxes, arrows }: Drawing,
+  from: PlacedBox,
+  key: string,
+): PlacedBox | undefined {
+  const before = new Set(arrows.filter((it) => it.target === from.id).map((it) => it.source));
+  const after = new Set(arrows.filter((it) => it.source === from.id).map((it) => it.target));
+  const tests: Record<string, (box: PlacedBox) => boolean> = {
+    ArrowLeft: (box) => before.has(box.id),
+    ArrowRight: (box) => after.has(box.id),
+    ArrowUp: (box) => box.x === from.x && box.y < from.y,
+    ArrowDown: (box) => box.x === from.x && box.y > from.y,
+  };
+  const distance = (box: PlacedBox) => Math.abs(box.y - from.y);
+  return boxes.filter((box) => tests[key]?.(box)).sort((a, b) => distance(a) - distance(b))[0];
+}

@@ -1,0 +1,73 @@
+import type { Box } from "../model/scene";
+
+export const HEAD = 48;
+export const ROW = 24;
+export const TEXT_LEFT = 30;
+export const DISC = 16;
+// The disc is at the middle, where dagre aims its edges, and the name fills the lower half.
+const JOB_HEIGHT = 84;
+
+export const FONTS = { title: "600 14px", job: "500 12.5px", subtitle: "11.5px", row: "600 13px" };
+
+/** "decimal" for "decimal(12,2)". */
+export const shortType = (type: string | null) => type?.replace(/[(<].*/s, "") ?? "";
+
+const context = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
+const family = getComputedStyle(document.body).fontFamily;
+let fontInUse = "";
+
+export function textWidth(text: string, font: string): number {
+  // Setting a font costs more than measuring with it.
+  if (font !== fontInUse) context.font = `${font} ${family}`;
+  fontInUse = font;
+  return context.measureText(text.slice(0, 200)).width;
+}
+
+/** The text, without its middle if it is too wide: names differ at either end. */
+export function fitted(text: string, font: string, width: number): string {
+  const whole = textWidth(text, font);
+  if (whole <= width) return text;
+  const letters = [...text];
+  for (let kept = Math.min(letters.length, Math.ceil(width / 5)); kept > 2; kept--) {
+    const short = `${letters.slice(0, Math.ceil(kept / 2)).join("")}…${letters.slice(-Math.floor(kept / 2)).join("")}`;
+    if (textWidth(short, font) <= width) return short;
+  }
+  return "…";
+}
+
+/** The room that a card's heading needs besides its title. */
+export const margins = (box: Box) => TEXT_LEFT + (box.shape === "crowd" ? 22 : 26);
+
+export function sizeOf(box: Box): { width: number; height: number } {
+  const subtitle = textWidth(box.subtitle, FONTS.subtitle);
+  if (box.shape === "job") {
+    return {
+      width: within(44, Math.max(textWidth(box.title, FONTS.job), subtitle) - 16, 120),
+      height: JOB_HEIGHT,
+    };
+  }
+  const wanted = Math.max(
+    Math.max(textWidth(box.title, FONTS.title), Math.min(subtitle - 14, 130)) + margins(box),
+    ...box.rows.map(
+      (row) =>
+        textWidth(row.name, FONTS.row) +
+        textWidth(shortType(row.type), FONTS.subtitle) +
+        (row.tags.length ? 50 : 34),
+    ),
+  );
+  const lines = box.rows.length + (box.unlisted || (box.open && !box.rows.length) ? 1 : 0);
+  return {
+    width: within(lines ? 140 : 110, wanted, 280),
+    height: HEAD + (lines && lines * ROW + 8),
+  };
+}
+
+const within = (least: number, wanted: number, most: number) =>
+  Math.ceil(Math.min(Math.max(wanted, least), most));
+
+/** Where the arrows of the box itself, and not of a column, meet it. */
+export function portsOf({ shape, width, height }: Box & { width: number; height: number }) {
+  return shape === "job"
+    ? { left: width / 2 - DISC, right: width / 2 + DISC, level: height / 2 }
+    : { left: 0, right: width, level: HEAD / 2 };
+}

@@ -1,0 +1,43 @@
+/** Runs dagre off the main thread, since a large graph takes it seconds. */
+
+import { Graph, layout } from "@dagrejs/dagre";
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Request {
+  sizes: { width: number; height: number }[];
+  /** Indexes into `sizes`. */
+  edges: [number, number][];
+  /** Between ranks. */
+  gap: number;
+}
+
+export interface Reply {
+  centres: Point[];
+  /** For each edge, where it crosses the ranks between its ends. */
+  crossings: Point[][];
+}
+
+// Beyond this, the ranking that gives the shortest edges takes too long.
+const LARGE = 300;
+
+self.onmessage = ({ data: { sizes, edges, gap } }: MessageEvent<Request>) => {
+  const graph = new Graph();
+  const ranker = sizes.length > LARGE ? "tight-tree" : "network-simplex";
+  graph.setGraph({ rankdir: "LR", nodesep: 22, edgesep: 14, ranksep: gap, ranker });
+  for (const [index, size] of sizes.entries()) graph.setNode(`${index}`, size);
+  for (const [from, to] of edges) if (from !== to) graph.setEdge(`${from}`, `${to}`, {});
+  layout(graph);
+  const reply: Reply = {
+    centres: sizes.map((_, index) => graph.node(`${index}`)),
+    crossings: edges.map(([from, to]) => {
+      // Dagre gives a point at each end, in each gap, and in each rank.
+      const points: Point[] = graph.edge(`${from}`, `${to}`)?.points ?? [];
+      return points.slice(1, -1).filter((_, index) => index % 2);
+    }),
+  };
+  postMessage(reply);
+};

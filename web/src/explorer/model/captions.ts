@@ -1,0 +1,36 @@
+import type { Node } from "../../api/shapes";
+import { splitName, system, toolName } from "../../text/names";
+import { count } from "../../text/numbers";
+import type { Box } from "./scene";
+
+// A query's name repeats the table beside it, and dbt's end in the same few words.
+const QUERY = /^([A-Z]+)(?: .*)? \[(\w{4})\w*\]$/s;
+const DBT_STEP = /^(.+?)(?:\.build)?\.(run|test|snapshot|seed)$/s;
+
+/** The few words of a name that tell a box from its neighbours. */
+export function captionOf(node: Node): Pick<Box, "shape" | "title" | "subtitle"> {
+  const { prefix, last } = splitName(node.name);
+  if (node.kind === "dataset") {
+    return {
+      shape: "table",
+      title: last,
+      subtitle: [system(node.namespace), prefix].filter(Boolean).join(" · "),
+    };
+  }
+  if (node.members.length) {
+    return {
+      shape: "dag",
+      title: node.name,
+      subtitle: `${count(node.members.length, "node")} folded`,
+    };
+  }
+  const tool = node.integration ? toolName(node.integration) : system(node.namespace);
+  const [, verb, hash] = (node.jobKind !== "job" && QUERY.exec(node.name)) || [];
+  if (verb) {
+    const reader = node.jobKind === "read" && node.latestRun?.user;
+    return { shape: "job", title: verb, subtitle: reader || `${tool} · ${hash}` };
+  }
+  const [, model, step] = (tool === "dbt" && DBT_STEP.exec(node.name)) || [];
+  if (model) return { shape: "job", title: splitName(model).last, subtitle: `dbt ${step}` };
+  return { shape: "job", title: last, subtitle: tool };
+}

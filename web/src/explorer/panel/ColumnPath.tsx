@@ -1,0 +1,83 @@
+import { Link } from "wouter";
+import type { ColumnGraph, Node } from "../../api/shapes";
+import { links } from "../../shell/links";
+import { useUrl } from "../../shell/useUrl";
+import { system, words } from "../../text/names";
+import { number } from "../../text/numbers";
+import { NodeLink } from "../../ui/NodeLink";
+import { focusOn, type View } from "../view";
+
+const MOST = 50;
+
+/** The lit path in words: where the column starts, what makes it, and where it goes. */
+export function ColumnPath({ graph, view }: { graph: ColumnGraph; view: View }) {
+  const { href } = useUrl();
+  const byId = new Map(graph.nodes.map((node) => [node.id, node]));
+  const made = new Set([
+    ...graph.edges.map((edge) => edge.target),
+    ...graph.cuts.filter((cut) => cut.direction === "upstream").map((cut) => cut.node),
+  ]);
+  const columns = graph.nodes.filter(
+    (node) => node.kind === "column" && !graph.roots.includes(node.id),
+  );
+  const upstream = columns.filter((node) => node.id in graph.upstream);
+  const jobs = (ids: (string | null)[]) =>
+    [...new Set(ids)].flatMap((id) => byId.get(id ?? "") ?? []);
+  const how = (node: Node) => {
+    const steps = graph.edges
+      .filter((edge) => edge.target === node.id)
+      .flatMap((edge) => [
+        edge.transformations[0]?.description ?? words(edge.subtype ?? ""),
+        edge.masking ? "masked" : "",
+      ]);
+    return [system(node.namespace), ...new Set(steps)].filter(Boolean).join(" · ");
+  };
+  const section = (title: string, nodes: Node[], none?: string | false) =>
+    (nodes.length > 0 || none) && (
+      <section className="stack tight" aria-label={title}>
+        <h3>{title}</h3>
+        <ul className="list">
+          {nodes.slice(0, MOST).map((node) => (
+            <li key={node.id}>
+              <NodeLink
+                node={node}
+                href={node.kind === "column" ? href(focusOn(node.id)) : undefined}
+                note={how(node)}
+              />
+            </li>
+          ))}
+          {nodes.length > MOST && (
+            <li className="muted">{number(nodes.length - MOST)} more in the graph</li>
+          )}
+          {nodes.length === 0 && <li className="muted">{none}</li>}
+        </ul>
+      </section>
+    );
+  return (
+    <>
+      {section(
+        "Comes from",
+        upstream.filter((node) => !made.has(node.id)),
+        view.direction !== "downstream" &&
+          upstream.length === 0 &&
+          "Nothing known: it starts here.",
+      )}
+      {section("Passes through", upstream.filter((node) => made.has(node.id)).reverse())}
+      {section(
+        "Written by",
+        jobs(
+          graph.edges.filter((edge) => graph.roots.includes(edge.target)).map((edge) => edge.job),
+        ),
+      )}
+      {section(
+        "Goes to",
+        columns.filter((node) => node.id in graph.downstream),
+        view.direction !== "upstream" && "No other column.",
+      )}
+      {section("Jobs that report no column lineage", jobs(graph.gaps.map((gap) => gap.job)))}
+      <Link className="button" href={links.impact(view.node)}>
+        What breaks if it is dropped?
+      </Link>
+    </>
+  );
+}

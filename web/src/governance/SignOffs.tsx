@@ -1,0 +1,62 @@
+import { call } from "../api/routes";
+import type { Analysis } from "../api/shapes";
+import { useChange } from "../api/useChange";
+import { useSession } from "../session/useSession";
+import { Card } from "../ui/Card";
+import { Form } from "../ui/Form";
+import { Refusal } from "../ui/Refusal";
+import { Time } from "../ui/Time";
+import { Decision } from "./Decision";
+
+export function SignOffs({ analysis }: { analysis: Analysis }) {
+  const maySign = useSession().data?.scopes.includes("admin");
+  const sign = useChange((value: (name: string) => string) =>
+    call("post", "/api/v2/analyses/{analysis}/sign-offs", {
+      path: { analysis: analysis.id },
+      body: {
+        decision: value("decision") === "approved" ? "approved" : "rejected",
+        comment: value("comment") || null,
+      },
+    }),
+  );
+  return (
+    <Card title="Sign-offs">
+      <ul className="list">
+        {analysis.signOffs.map((it, index) => (
+          <li key={index}>
+            <Decision status={it.decision} /> by {it.signedBy}
+            {it.byAuthor && " (its author)"}, <Time at={it.signedAt} />
+            {it.comment && <p className="prose muted">{it.comment}</p>}
+          </li>
+        ))}
+        {analysis.signOffs.length === 0 && <li className="muted">Nobody has signed yet.</li>}
+      </ul>
+      {maySign && (
+        <Form key={analysis.signOffs.length} onSubmit={sign.mutate}>
+          <textarea name="comment" rows={2} aria-label="Comment" placeholder="Comment" />
+          <div className="row">
+            <button
+              type="submit"
+              name="decision"
+              value="approved"
+              className="button primary"
+              disabled={sign.isPending}
+            >
+              Approve
+            </button>
+            <button
+              type="submit"
+              name="decision"
+              value="rejected"
+              className="button"
+              disabled={sign.isPending}
+            >
+              Reject
+            </button>
+          </div>
+          <Refusal error={sign.error} />
+        </Form>
+      )}
+    </Card>
+  );
+}

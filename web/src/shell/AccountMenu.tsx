@@ -1,0 +1,62 @@
+import { useMutation } from "@tanstack/react-query";
+import { CircleUser } from "lucide-react";
+import { useState } from "react";
+import { rootPath } from "../api/http";
+import { call } from "../api/routes";
+import { useSession } from "../session/useSession";
+import { Choice } from "../ui/Choice";
+import { Menu } from "../ui/Menu";
+import { Refusal } from "../ui/Refusal";
+import { applyTheme, savedTheme } from "./theme";
+
+export function AccountMenu() {
+  const session = useSession().data;
+  const [theme, setTheme] = useState(savedTheme);
+  // Loading the page again leaves no answer in memory for the next person.
+  const signOut = useMutation({
+    mutationFn: () => call("delete", "/api/v2/session"),
+    onSuccess: () => location.reload(),
+  });
+  const open = session?.method === "none";
+  return (
+    <>
+      <Refusal error={signOut.error} />
+      <Menu
+        title={
+          <>
+            <CircleUser size={16} />
+            <span className="unseen">Account and theme</span>
+          </>
+        }
+      >
+        <p className="muted">
+          {open
+            ? "This server needs no sign-in"
+            : `${session?.name} · ${session?.scopes.join(", ")}`}
+        </p>
+        <div>
+          <Choice
+            label="Theme"
+            value={theme}
+            options={{ system: "System", light: "Light", dark: "Dark" }}
+            onChange={(chosen) => {
+              applyTheme(chosen);
+              setTheme(chosen);
+            }}
+          />
+        </div>
+        <a className="item" href={`${rootPath}/api/docs`}>
+          API reference
+        </a>
+        <a className="item" href={`${rootPath}/assets/third-party-licenses.txt`}>
+          Third-party licences
+        </a>
+        {!open && (
+          <button type="button" className="item" onClick={() => signOut.mutate()}>
+            Sign out
+          </button>
+        )}
+      </Menu>
+    </>
+  );
+}

@@ -1,0 +1,54 @@
+import { lazy, Suspense, useEffect, useRef } from "react";
+import { Route, Switch, useLocation } from "wouter";
+import { Home } from "../home/Home";
+import { Empty } from "../ui/Empty";
+import { Loading } from "../ui/Loading";
+import { Boundary } from "./Boundary";
+import { TopBar } from "./TopBar";
+
+// The server answers these same paths: see PAGES in server/gabo/http/web.py.
+const PAGES = {
+  "/": Home,
+  "/explore": lazy(() => import("../explorer/Explorer")),
+  "/datasets": lazy(() => import("../datasets/Datasets")),
+  "/dataset": lazy(() => import("../datasets/Dataset")),
+  "/pipelines": lazy(() => import("../pipelines/Pipelines")),
+  "/pipeline": lazy(() => import("../pipelines/Pipeline")),
+  "/run": lazy(() => import("../runs/Run")),
+  "/impact": lazy(() => import("../impact/ImpactPage")),
+  "/search": lazy(() => import("../search/SearchPage")),
+  "/alerts": lazy(() => import("../alerts/Alerts")),
+  "/governance": lazy(() => import("../governance/Governance")),
+};
+
+export function App() {
+  const [path] = useLocation();
+  const main = useRef<HTMLElement>(null);
+  const first = useRef(path);
+  useEffect(() => {
+    // The link that had the focus is gone, so the keyboard goes on from the new page's top.
+    if (path !== first.current) main.current?.focus();
+    first.current = path;
+  }, [path]);
+  return (
+    <>
+      <TopBar />
+      <main key={path} ref={main} tabIndex={-1}>
+        <Boundary>
+          <Suspense fallback={<Loading />}>
+            <Switch>
+              {Object.entries(PAGES).map(([page, Content]) => (
+                <Route key={page} path={page}>
+                  <Content />
+                </Route>
+              ))}
+              <Route>
+                <Empty title="There is no such page" />
+              </Route>
+            </Switch>
+          </Suspense>
+        </Boundary>
+      </main>
+    </>
+  );
+}

@@ -1,0 +1,16 @@
+import { Component, type ReactNode } from "react";
+import { Failure } from "../ui/Failure";
+
+/** Keeps the top bar when a page fails, as one does whose files an upgrade has replaced. */
+export class Boundary extends Component<{ children: ReactNode }, { error?: Error }> {
+  state: { error?: Error } = {};
+
+  static getDerivedStateFromError(error: Error) {
+    return { error };
+  }
+
+  render() {
+    const { error } = this.state;
+    return error ? <Failure error={error} retry={() => location.reload()} /> : this.props.children;
+  }
+}

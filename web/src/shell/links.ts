@@ -1,0 +1,27 @@
+/** Names travel in the query, where no proxy decodes their slashes. */
+
+import { queryString } from "../text/queryString";
+
+const page =
+  (path: string) =>
+  (node: string, more: object = {}) =>
+    path + queryString({ node, ...more });
+
+export const links = {
+  explore: page("/explore"),
+  dataset: page("/dataset"),
+  pipeline: page("/pipeline"),
+  impact: page("/impact"),
+  run: (id: string) => `/run${queryString({ id })}`,
+  search: (q: string) => `/search${queryString({ q })}`,
+  tag: (tag: string) => `/governance${queryString({ tag })}`,
+  analysis: (id: string) => `/governance${queryString({ analysis: id })}`,
+};
+
+/** The page about a node. A column's is its path through the graph. */
+export function linkTo(id: string): string {
+  if (id.startsWith("dataset:")) return links.dataset(id);
+  if (id.startsWith("job:")) return links.pipeline(id);
+  if (id.startsWith("run:")) return links.run(id.slice("run:".length));
+  return links.explore(id);
+}

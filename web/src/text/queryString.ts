@@ -1,0 +1,12 @@
+/** "?a=1&b=2", or "". A list repeats its name; null and "" are left out. */
+export function queryString(values: object): string {
+  const pairs = Object.entries(values).flatMap(([name, value]) =>
+    [value]
+      .flat()
+      .filter((item) => item != null && item !== "")
+      .map((item) => [name, String(item)]),
+  );
+  // Both are legal in a query, and node ids are full of them.
+  const text = new URLSearchParams(pairs).toString().replaceAll("%3A", ":").replaceAll("%2F", "/");
+  return text && `?${text}`;
+}

@@ -1,0 +1,30 @@
+import {
+  Columns3,
+  Eye,
+  File,
+  Folder,
+  type LucideProps,
+  Play,
+  ScanSearch,
+  Table2,
+  Workflow,
+} from "lucide-react";
+import type { Node } from "../api/shapes";
+
+export type Pictured = Pick<Node, "kind"> & Partial<Pick<Node, "namespace" | "type" | "jobKind">>;
+
+const FILES = /^(s3a?|gs|abfss?|wasbs?|hdfs|file|sftp|dbfs)(:|$)/;
+
+function iconOf(node: Pictured) {
+  if (node.kind === "column") return Columns3;
+  if (node.kind === "run") return Play;
+  if (node.kind === "namespace") return Folder;
+  if (node.kind === "job") return node.jobKind === "read" ? ScanSearch : Workflow;
+  if (node.type === "VIEW") return Eye;
+  return FILES.test(node.namespace ?? "") ? File : Table2;
+}
+
+export function NodeIcon({ node, ...props }: { node: Pictured } & LucideProps) {
+  const Icon = iconOf(node);
+  return <Icon size={15} className={`node-icon ${node.kind}`} {...props} />;
+}

@@ -1,0 +1,27 @@
+import type { ReactNode } from "react";
+import { useTitle } from "../shell/useTitle";
+
+interface Props {
+  title: string;
+  above?: ReactNode;
+  below?: ReactNode;
+  actions?: ReactNode;
+  children: ReactNode;
+}
+
+export function Page({ title, above, below, actions, children }: Props) {
+  useTitle(title);
+  return (
+    <div className="page">
+      <header>
+        <div>
+          {above && <p className="above">{above}</p>}
+          <h1>{title}</h1>
+          {below && <div className="below">{below}</div>}
+        </div>
+        {actions && <div className="actions">{actions}</div>}
+      </header>
+      {children}
+    </div>
+  );
+}

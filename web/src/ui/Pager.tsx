@@ -1,0 +1,43 @@
+import { useUrl } from "../shell/useUrl";
+import { number } from "../text/numbers";
+
+const PAGE_SIZE = 50;
+
+/** The `limit` and `offset` of the page that the address names. */
+export function usePaging() {
+  const page = Math.max(1, Math.floor(Number(useUrl().params.get("page"))) || 1);
+  return { limit: PAGE_SIZE, offset: (page - 1) * PAGE_SIZE };
+}
+
+/** Give `total`, or `more` for a list that the server does not count. */
+export function Pager({ total, more }: { total?: number; more?: boolean }) {
+  const { change } = useUrl();
+  const { offset } = usePaging();
+  const last = total === undefined ? !more : offset + PAGE_SIZE >= total;
+  if (last && offset === 0) return null;
+  const page = offset / PAGE_SIZE + 1;
+  return (
+    <footer className="pager">
+      <span className="muted">
+        Page {number(page)}
+        {total !== undefined && ` of ${number(Math.ceil(total / PAGE_SIZE))}`}
+      </span>
+      <button
+        type="button"
+        className="button"
+        disabled={page === 1}
+        onClick={() => change({ page: page - 1 })}
+      >
+        Previous
+      </button>
+      <button
+        type="button"
+        className="button"
+        disabled={last}
+        onClick={() => change({ page: page + 1 })}
+      >
+        Next
+      </button>
+    </footer>
+  );
+}

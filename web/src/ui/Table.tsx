@@ -1,0 +1,62 @@
+import { type ReactNode, useState } from "react";
+import { number } from "../text/numbers";
+import { Empty } from "./Empty";
+
+export interface Column<Row> {
+  title: string;
+  cell: (row: Row) => ReactNode;
+  numeric?: boolean;
+}
+
+interface Props<Row> {
+  label: string;
+  rows: Row[];
+  /** A false entry is a column that does not apply. */
+  columns: (Column<Row> | false)[];
+  empty?: string;
+  step?: number;
+}
+
+export function Table<Row>({ label, rows, columns, empty = "None", step = 100 }: Props<Row>) {
+  const [shown, setShown] = useState(step);
+  if (rows.length === 0) return <Empty title={empty} />;
+  const used = columns.filter((column) => column !== false);
+  const align = (column: Column<Row>) => (column.numeric ? "numeric" : undefined);
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls sideways, also by keyboard
+    <div className="table" tabIndex={0}>
+      <table aria-label={label}>
+        <thead>
+          <tr>
+            {used.map((column) => (
+              <th key={column.title} scope="col" className={align(column)}>
+                {column.title}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.slice(0, shown).map((row, index) => (
+            <tr key={index}>
+              {used.map((column) => (
+                <td key={column.title} className={align(column)}>
+                  {column.cell(row)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {rows.length > shown && (
+        <footer className="pager">
+          <span className="muted">
+            {number(shown)} of {number(rows.length)}
+          </span>
+          <button type="button" className="button" onClick={() => setShown(shown * 2)}>
+            Show more
+          </button>
+        </footer>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { useUrl } from "../shell/useUrl";
+
+interface Props {
+  /** Content by title. The address names a tab by its title in lower case. */
+  tabs: Record<string, ReactNode>;
+}
+
+const slug = (title: string) => title.toLowerCase().replaceAll(" ", "-");
+
+export function Tabs({ tabs }: Props) {
+  const { params, href } = useUrl();
+  const titles = Object.keys(tabs).filter((title) => tabs[title]);
+  const current = titles.find((title) => slug(title) === params.get("tab")) ?? titles[0];
+  return (
+    <>
+      <nav className="tabs" aria-label="Sections">
+        {titles.map((title, index) => (
+          <Link
+            key={title}
+            href={href({ tab: index ? slug(title) : null, page: null })}
+            aria-current={title === current ? "page" : undefined}
+          >
+            {title}
+          </Link>
+        ))}
+      </nav>
+      <div className="stack" key={current}>
+        {current && tabs[current]}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,7 @@
+export function download(name: string, content: Blob) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(content);
+  link.download = name.replace(/[^\p{L}\p{N}._-]+/gu, "_").slice(-120);
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
