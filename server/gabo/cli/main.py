@@ -8,6 +8,7 @@ from importlib import import_module
 import click
 
 from gabo.cli import commands
+from gabo.cli.garbage import collect_seldom
 from gabo.cli.terminal import note
 from gabo.core.errors import GaboError, NotFoundError
 
@@ -46,6 +47,7 @@ def gabo() -> None:
 
 
 def main() -> None:
+    collect_seldom()
     try:
         status = gabo.main(prog_name="gabo", standalone_mode=False)
     except GaboError as error:

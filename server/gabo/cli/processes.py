@@ -97,6 +97,7 @@ def _serve(
 ) -> None:
     import uvloop
 
+    from gabo.cli.garbage import collect_seldom
     from gabo.cli.local import opened
     from gabo.cli.logs import configure_logs
     from gabo.http.credentials import ApiKeys
@@ -112,6 +113,7 @@ def _serve(
 
     # Ctrl-C reaches the first process alone, which passes it on.
     os.setpgid(0, 0)
+    collect_seldom()
     threading.Thread(target=_follow_parent, daemon=True).start()
     configure_logs(settings.log_format, settings.log_level)
     try:
