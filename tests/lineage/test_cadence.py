@@ -29,6 +29,9 @@ SCHEDULES = {
     "hourly": schedule(range(24)),
     "hourly on weekdays": schedule(range(24), range(5)),
     "office hours": schedule([8 + quarter / 4 for quarter in range(40)], range(5)),
+    "hourly through the morning": schedule(range(6, 15), range(5)),
+    "from half past to half past": schedule([6.5 + step / 12 for step in range(133)], range(5)),
+    "hourly on the weekdays of another zone": schedule(range(-9, 15), range(5)),
     "twice a day": schedule([9, 17]),
     "nightly in three parts": schedule([2, 2.1, 2.2]),
     "mondays and thursdays": schedule([6], [0, 3], weeks=8),
@@ -43,7 +46,7 @@ def test_a_kept_schedule_is_never_late_and_a_stopped_one_soon_is(name):
     for known in range(len(times) * 2 // 3, len(times) - 7, 1 + len(times) // 200):
         cadence, last = learn(times[:known]), times[known - 1]
         assert not cadence.is_late(last, times[known])
-        assert cadence.is_late(last, times[known + 6])
+        assert cadence.is_late(last, times[known + 6] + timedelta(hours=1))
 
 
 def test_the_next_time_skips_the_weekend():

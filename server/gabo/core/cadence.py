@@ -7,7 +7,8 @@ from itertools import pairwise
 
 _MINUTE, _HOUR, _DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 _WEEK = 7 * _DAY
-_EVERY_DAY, _WEEKDAYS, _EVERY_HOUR = frozenset(range(7)), frozenset(range(5)), frozenset(range(24))
+_EVERY_DAY, _WEEKDAYS = frozenset(range(7)), frozenset(range(5))
+_A_MONDAY = datetime(2001, 1, 1, tzinfo=UTC)
 
 FEWEST_TIMES = 4
 _RECENT_GAPS = 30
@@ -22,21 +23,30 @@ class Cadence:
     """How long after the due time it is still on time."""
     days: frozenset[int] = _EVERY_DAY
     """The days on which it happens, in UTC. Monday is 0."""
-    hours: frozenset[int] = _EVERY_HOUR
+    hours: frozenset[int] = frozenset(range(24))
+    """For a caller that knows of quiet hours from more times than it learned from."""
+    pauses: tuple[tuple[timedelta, timedelta], ...] = ()
+    """Stretches of the week without it: where each starts after Monday 0:00, and its length."""
 
     def due_after(self, last: datetime) -> datetime:
         """When the next one is expected."""
         due = (last + self.period).astimezone(UTC)
-        # A long period keeps its phase over a pause; a short one starts again when the pause ends.
-        step = max(self.period, _HOUR)
+        for start, length in self.pauses:
+            into = (due - _A_MONDAY - start) % _WEEK
+            if self.period / 4 < into < length:
+                due += length - into
+                break
         latest = due + _WEEK
         while due < latest and not (due.weekday() in self.days and due.hour in self.hours):
-            due += step
+            due += max(self.period, _HOUR)
         return due
 
     def overdue_after(self, last: datetime) -> datetime:
         """From when the next one is late."""
-        return self.due_after(last) + self.grace
+        due = self.due_after(last)
+        # Summer time moves the end of a night or a weekend by an hour.
+        paused = due - last > self.period + 2 * _HOUR
+        return due + (max(self.grace, _HOUR + _LEAST_GRACE) if paused else self.grace)
 
     def is_late(self, last: datetime, now: datetime) -> bool:
         return now > self.overdue_after(last)
@@ -60,10 +70,10 @@ def learn(times: Iterable[datetime]) -> Cadence | None:
     fits = []
     # With uneven gaps, as at 9:00 and 17:00, it is the short one that steps onto every time.
     for period in (gaps[(len(gaps) - 1) // 2], gaps[len(gaps) // 4]):
-        cadence = Cadence(period, timedelta(), _days(ordered, period), _hours(ordered, period))
+        days = _days(ordered, period)
+        cadence = Cadence(period, timedelta(), days, pauses=_pauses(ordered, period, days))
         delays = [later - cadence.due_after(earlier) for earlier, later in pairs]
-        tolerance = period / 4 + (_HOUR if period < _HOUR and _pauses(cadence) else timedelta())
-        usual = [delay for delay in delays if -tolerance <= delay <= period / 4]
+        usual = [delay for delay in delays if abs(delay) <= period / 4]
         grace = max(_LEAST_GRACE, min(period / 4, _MOST_GRACE), 1.5 * max(usual, default=_MINUTE))
         fits.append((len(usual) / len(delays), replace(cadence, grace=grace)))
     share, best = max(fits, key=lambda fit: fit[0])
@@ -101,13 +111,19 @@ def _days(times: Sequence[datetime], period: timedelta) -> frozenset[int]:
     return _WEEKDAYS if seen <= _WEEKDAYS and span >= 2 * _DAY else _EVERY_DAY
 
 
-def _hours(times: Sequence[datetime], period: timedelta) -> frozenset[int]:
-    if period > 20 * _HOUR or times[-1] - times[0] < _DAY:
-        return _EVERY_HOUR
-    # A time near the full hour may fall on either side of it.
-    slack = min(period / 4, _HOUR) if period >= _HOUR else timedelta()
-    return frozenset((time + side * slack).hour for time in times for side in (-1, 0, 1))
-
-
-def _pauses(cadence: Cadence) -> bool:
-    return cadence.days != _EVERY_DAY or cadence.hours != _EVERY_HOUR
+def _pauses(
+    times: Sequence[datetime], period: timedelta, days: frozenset[int]
+) -> tuple[tuple[timedelta, timedelta], ...]:
+    span = times[-1] - times[0]
+    if period > 4 * _DAY or span < _DAY:
+        return ()
+    if span >= _WEEK:
+        phases = sorted({(time - _A_MONDAY) % _WEEK for time in times})
+    else:  # each day is taken to be like those seen
+        clock = {(time - _A_MONDAY) % _DAY for time in times}
+        phases = sorted(day * _DAY + at for day in days for at in clock)
+    return tuple(
+        (start, end - start)
+        for start, end in pairwise([*phases, phases[0] + _WEEK])
+        if end - start > max(1.25 * period, _HOUR)
+    )

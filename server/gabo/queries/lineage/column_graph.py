@@ -80,6 +80,3 @@ def edge_answer(edge: ColumnLink, nodes: dict[Vertex, Node]) -> ColumnGraphEdge:
         origin=edge.origin,
         last_seen=edge.last_seen,
     )
-
-
-_edge = edge_answer
