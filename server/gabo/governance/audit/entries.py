@@ -15,6 +15,9 @@ from gabo.governance.stated import Address
 from gabo.store import log
 from gabo.store.packing import unpack
 
+# A run's start and end through the API leave its origin as it was, so only this tells of them.
+_API = "urn:gabo:api"
+
 
 class Row(NamedTuple):
     received_at: datetime
@@ -56,7 +59,7 @@ def _event(row: Row, document: Any) -> AuditEntry | None:
     origin = text(event.run and event.run.facets, "gabo_origin", "origin") or text(
         facets, "gabo_origin", "origin"
     )
-    if origin not in ("api", "declared"):
+    if origin not in ("api", "declared") and event.producer != _API:
         return None
     subject = (job_id if event.job else dataset_id)(*event.subject.full)
     value: dict[str, Any] = {
@@ -66,7 +69,7 @@ def _event(row: Row, document: Any) -> AuditEntry | None:
         value |= {"inputs": _ids(event.inputs), "outputs": _ids(event.outputs)}
     if event.run:
         return _entry(row, subject, "run", [event.run.run_id], {"event": event.type.value})
-    if origin == "api":
+    if origin != "declared":
         return _entry(row, subject, "definition", [], value)
     if event.job:
         retracted = not event.inputs and not event.outputs

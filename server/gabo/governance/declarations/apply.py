@@ -6,17 +6,16 @@ from contextlib import asynccontextmanager
 from datetime import UTC, date, datetime
 from difflib import get_close_matches
 
-from gabo.core.access import Caller
 from gabo.core.answers.declarations import DeclarationFile, DeclarationPlan
 from gabo.core.answers.nodes import dataset_id, job_id
 from gabo.core.errors import TooLargeError, UnavailableError
 from gabo.core.limits import MIB
+from gabo.editing.editor import Editor
 from gabo.governance.declarations import presence
 from gabo.governance.declarations.contents import Contents, read_contents
 from gabo.governance.declarations.events import DECLARATION
 from gabo.governance.declarations.plan import Plan
 from gabo.governance.vocabulary import REVIEW
-from gabo.ingest.service import Ingest
 from gabo.queries.schemas import current_columns
 from gabo.store.database import Connection, Database
 
@@ -30,18 +29,26 @@ async def plan_file(database: Database, given: DeclarationFile) -> DeclarationPl
         return await _describe(connection, await Plan.of(connection, contents), applied=False)
 
 
-async def apply_file(
-    database: Database, ingest: Ingest, given: DeclarationFile, caller: Caller
-) -> DeclarationPlan:
+async def apply_file(editor: Editor, given: DeclarationFile) -> DeclarationPlan:
     contents = await _read(given)
-    async with _alone(database) as connection:
+    async with _alone(editor.database) as connection:
         plan = await Plan.of(connection, contents)
-        # The note of what the file holds is in no namespace, so the check is made here.
-        for address in (*contents.values, *plan.earlier):
-            caller.check_may_write(address.namespace)
+        await _check_access(editor, connection, plan)
         answer = await _describe(connection, plan, applied=True)
-        await ingest.record(plan.entries(caller.name, datetime.now(UTC)), author=caller.name)
+        # The time is taken in turn, since of two events the later in time holds.
+        await editor.write(plan.entries(editor.caller.name, datetime.now(UTC)))
     return answer
+
+
+async def _check_access(editor: Editor, connection: Connection, plan: Plan) -> None:
+    """What the file held counts too, or one team could retract another's by taking its name."""
+    if editor.caller.namespaces is None:
+        return
+    for subject, name in {(a.subject, a.target) for a in (*plan.contents.values, *plan.earlier)}:
+        if subject == "dataset":
+            await editor.check_dataset(connection, name)
+        else:
+            editor.caller.check_may_write(name.namespace)
 
 
 async def _read(given: DeclarationFile) -> Contents:

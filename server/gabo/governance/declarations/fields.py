@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date
 from typing import Annotated, Any, TypeAlias
 
-from pydantic import AfterValidator, PlainValidator, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, PlainValidator, WithJsonSchema
 
 
 def short_for(key: str) -> Callable[[Any], Any]:
@@ -24,6 +24,12 @@ def _prose(value: str) -> str:
     if re.search("[\0\ud800-\udfff]", value):
         raise ValueError("holds an escape that is no character")
     return value.strip()
+
+
+def _reason(value: object) -> object:
+    if value is None:
+        raise ValueError("an exception needs a reason")
+    return value
 
 
 def _line(value: str) -> str:
@@ -46,6 +52,7 @@ def _day(value: object) -> date:
 
 
 Prose: TypeAlias = Annotated[str, AfterValidator(_prose)]
+Reason: TypeAlias = Annotated[Prose, BeforeValidator(_reason)]
 Line: TypeAlias = Annotated[str, AfterValidator(_line)]
 Type: TypeAlias = Annotated[str, AfterValidator(_type)]
 Day: TypeAlias = Annotated[

@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from gabo.core.policies import Freshness, MaxDuration, RowCount, Share
 from gabo.core.yaml_file import OneOrMore, Section
-from gabo.governance.declarations.fields import Day, Line, Prose, Type, short_for
+from gabo.governance.declarations.fields import Day, Line, Prose, Reason, Type, short_for
 
 
 class DatasetName(Section):
@@ -28,7 +28,7 @@ class Column(Section):
     type: Line | None = None
     description: Prose | None = None
     tags: OneOrMore[Line] = ()
-    tag_exceptions: dict[Line, Prose] = Field(
+    tag_exceptions: dict[Line, Reason] = Field(
         default_factory=dict, description="Tags that stop here, each with its reason."
     )
     source: bool = Field(False, description="Its values start here, so a trace ends here.")
@@ -92,7 +92,7 @@ class Dataset(Entry):
         description="Traces end here. Default: only at a spreadsheet or file that nothing writes.",
     )
     columns: dict[Line, _Column] = Field(default_factory=dict)
-    tag_exceptions: dict[Line, Prose] = Field(
+    tag_exceptions: dict[Line, Reason] = Field(
         default_factory=dict, description="Tags that stop here, each with its reason."
     )
     policies: DatasetPolicies = DatasetPolicies()

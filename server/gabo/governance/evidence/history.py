@@ -23,9 +23,12 @@ async def history_of(connection: Connection, traces: Traces, as_of: datetime) ->
     runs: dict[UUID, RunStep] = {}
     complete = True
     for table in tables:
-        if shown[traces.nodes[table].id]:
+        node = traces.nodes[table]
+        if any(version.run or not node.last_written_at for version in shown[node.id]):
             continue
-        found = await provenance(connection, table, None, as_of, Direction.UPSTREAM, _BOUNDS)
+        # A declaration makes a version too, which must not hide the last that a run wrote.
+        at = node.last_written_at or as_of
+        found = await provenance(connection, table, None, at, Direction.UPSTREAM, _BOUNDS)
         assert found.upstream is not None and found.version is not None
         versions = {version.id: version for version in found.upstream.versions}
         writers = {id_: step for step in found.upstream.runs for id_ in step.outputs}

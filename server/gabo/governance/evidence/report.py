@@ -28,7 +28,7 @@ from gabo.governance.quality.results import latest_checks
 from gabo.governance.run_sql import sql_of
 from gabo.governance.vocabulary import REVIEW
 from gabo.queries.catalog.paging import Window
-from gabo.queries.lineage.column_graph import _edge as edge_answer
+from gabo.queries.lineage.column_graph import edge_answer
 from gabo.queries.lineage.column_links import ColumnLink, spellings
 from gabo.queries.lineage.links import Moment
 from gabo.queries.lineage.names import resolve

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from litestar import get, post
 from litestar.di import NamedDependency
-from litestar.params import FromPath, QueryParameter
+from litestar.params import FromPath, JSONBody, QueryParameter
 
 from gabo.core.answers.analyses import Analyses, Analysis, AnalysisRequest, SignOffRequest
 from gabo.editing.editor import Editor
@@ -18,7 +18,9 @@ _GROUP = "Evidence"
 
 
 @post("/api/v2/analyses", **editing(_GROUP, status=201))
-async def save_analysis(editor: NamedDependency[Editor], data: AnalysisRequest) -> Analysis:
+async def save_analysis(
+    editor: NamedDependency[Editor], data: JSONBody[AnalysisRequest]
+) -> Analysis:
     """Work out the impact of a change, and keep it. It cannot be changed or removed."""
     return await analyses.save_analysis(editor, data)
 
@@ -45,7 +47,7 @@ async def get_analysis(database: NamedDependency[Database], analysis: FromPath[s
 
 @post("/api/v2/analyses/{analysis:str}/sign-offs", **editing(_GROUP))
 async def sign_off_analysis(
-    editor: NamedDependency[Editor], analysis: FromPath[str], data: SignOffRequest
+    editor: NamedDependency[Editor], analysis: FromPath[str], data: JSONBody[SignOffRequest]
 ) -> Analysis:
     """Approve or reject an analysis, as the caller. Each caller decides once."""
     return await analyses.sign_off(editor, analysis, data)

@@ -5,47 +5,45 @@ from typing import Annotated
 
 from litestar import get, post
 from litestar.di import NamedDependency
-from litestar.params import QueryParameter
+from litestar.params import JSONBody, QueryParameter
 
-from gabo.core.access import Caller, Scope
+from gabo.core.access import Scope
 from gabo.core.answers.declarations import AppliedFiles, DeclarationFile, DeclarationPlan, Reviews
+from gabo.editing.editor import Editor
 from gabo.governance.declarations.applied import list_files
 from gabo.governance.declarations.apply import apply_file, plan_file
 from gabo.governance.declarations.reviews import list_reviews
 from gabo.http.auth import needs
-from gabo.ingest.service import Ingest
+from gabo.http.edits import editing
 from gabo.store.database import Database
 
-_TAGS = ["Declarations"]
+_GROUP = "Declarations"
 
 
-@post("/api/v2/declarations", status_code=200, tags=_TAGS)
+@post("/api/v2/declarations", **editing(_GROUP))
 async def apply_declarations(
-    data: DeclarationFile,
-    database: NamedDependency[Database],
-    ingest: NamedDependency[Ingest],
-    caller: NamedDependency[Caller],
+    editor: NamedDependency[Editor], data: JSONBody[DeclarationFile]
 ) -> DeclarationPlan:
     """Apply a `lineage.yaml`. What the file of that name no longer holds is retracted."""
-    return await apply_file(database, ingest, data, caller)
+    return await apply_file(editor, data)
 
 
-@post("/api/v2/declarations/plan", status_code=200, opt=needs(Scope.READ), tags=_TAGS)
+@post("/api/v2/declarations/plan", status_code=200, opt=needs(Scope.READ), tags=[_GROUP])
 async def plan_declarations(
-    data: DeclarationFile, database: NamedDependency[Database]
+    data: JSONBody[DeclarationFile], database: NamedDependency[Database]
 ) -> DeclarationPlan:
     """What applying a `lineage.yaml` would change. Changes nothing."""
     return await plan_file(database, data)
 
 
-@get("/api/v2/declarations", tags=_TAGS)
+@get("/api/v2/declarations", tags=[_GROUP])
 async def list_declarations(database: NamedDependency[Database]) -> AppliedFiles:
     """The files that have been applied."""
     async with database.reading() as connection:
         return AppliedFiles(files=await list_files(connection))
 
 
-@get("/api/v2/reviews", tags=_TAGS)
+@get("/api/v2/reviews", tags=[_GROUP])
 async def get_reviews(
     database: NamedDependency[Database],
     overdue: Annotated[bool, QueryParameter(description="Only those that are overdue.")] = False,

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from litestar import get, post
 from litestar.di import NamedDependency
-from litestar.params import FromPath, QueryParameter
+from litestar.params import FromPath, JSONBody, QueryParameter
 
 from gabo.core.access import Scope
 from gabo.core.answers.evidence import (
@@ -26,7 +26,9 @@ _FOR_READERS: dict[str, Any] = editing(_GROUP, status=201) | {"opt": needs(Scope
 
 
 @post("/api/v2/evidence", **_FOR_READERS)
-async def issue_evidence(editor: NamedDependency[Editor], data: EvidenceRequest) -> EvidenceFiles:
+async def issue_evidence(
+    editor: NamedDependency[Editor], data: JSONBody[EvidenceRequest]
+) -> EvidenceFiles:
     """A report on a term or a column at a date, as HTML and JSON. Its digest is recorded."""
     return await issued.issue(editor, data)
 

@@ -4,7 +4,7 @@ from typing import Annotated, TypeAlias
 
 from litestar import delete, get, put
 from litestar.di import NamedDependency
-from litestar.params import FromPath, QueryParameter
+from litestar.params import FromPath, JSONBody, QueryParameter
 
 from gabo.core.answers.glossary import Coverage, Term, TermDefinition, Terms
 from gabo.editing.editor import Editor
@@ -45,7 +45,7 @@ async def get_term(database: NamedDependency[Database], name: FromPath[str]) -> 
 
 @put("/api/v2/terms/{name:str}", **editing(_GROUP))
 async def put_term(
-    editor: NamedDependency[Editor], name: FromPath[str], data: TermDefinition
+    editor: NamedDependency[Editor], name: FromPath[str], data: JSONBody[TermDefinition]
 ) -> Term:
     """Define a term, or replace its definition and its columns."""
     return await terms.put_term(editor, name, data)

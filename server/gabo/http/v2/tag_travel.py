@@ -4,7 +4,7 @@ from typing import Annotated, TypeAlias
 
 from litestar import delete, get, put
 from litestar.di import NamedDependency
-from litestar.params import QueryParameter
+from litestar.params import JSONBody, QueryParameter
 
 from gabo.core.answers.nodes import NodeKind
 from gabo.core.answers.tags import TagExceptionReason, TagExceptions, TagPlaces
@@ -53,7 +53,7 @@ async def get_tag_exceptions(
 
 @put("/api/v2/tags/exceptions", **editing(_GROUP, status=204))
 async def put_tag_exception(
-    editor: NamedDependency[Editor], tag: _Tag, node: OneNode, data: TagExceptionReason
+    editor: NamedDependency[Editor], tag: _Tag, node: OneNode, data: JSONBody[TagExceptionReason]
 ) -> None:
     """Stop a tag at a column, or at every column of a dataset."""
     await set_exception(editor, tag, node, data.reason)
