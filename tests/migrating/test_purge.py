@@ -188,6 +188,30 @@ def test_a_purged_namespace_leaves_the_rest_of_shared_events(lake):
     assert lake.get(job_path("copy"))["outputs"] == [{"namespace": WAREHOUSE, "name": "kept"}]
 
 
+def test_a_one_word_name_leaves_declarations_and_alerts_too(server, tmp_path):
+    file = tmp_path / "lineage.yaml"
+    file.write_text("""
+        name: treasury
+        owner: finance
+        review_by: 2099-01-01
+        namespace: files
+        datasets:
+          - {name: bonuses, type: spreadsheet, tags: PII, columns: {rate: decimal}}
+          - {name: rates, type: table, columns: {rate: decimal}}
+        flows: [{name: upload, inputs: bonuses, outputs: rates, columns: {rate: rate}}]
+    """)
+    assert server.cli("apply", file).returncode == 0
+    alert = """
+        INSERT INTO alert (id, subject_id, subject, kind, opened_at, causes, body)
+        VALUES (gen_random_uuid(), 1, 'job', 'failed', now(), '{}', $1)
+    """
+    postgres.fetch(server.database_url, alert, b'{"downstream": [{"name": "bonuses"}]}')
+    assert {"alert", "statement"} <= traces(server, "bonuses")
+    run_purge(server, Doomed("dataset", Name("files", "bonuses")))
+    assert traces(server, "bonuses") == set()
+    assert '"flows":1' in server.http.get("/api/v2/declarations").text
+
+
 def test_namesakes_and_signed_records_are_left_as_they_were(server):
     sql = {"sql": facet(query="SELECT * FROM public.users JOIN public.users_eu")}
     twin = dataset("public.users", namespace="other")
@@ -208,6 +232,7 @@ def test_namesakes_and_signed_records_are_left_as_they_were(server):
     [
         ("from a.b.t, b.t x, t;", "from a.b.#, b.# x, #;"),
         ('"A"."B"."T".col `a`.`b`.`t`', '"A"."B"."#".col `a`.`b`.`#`'),
+        (f"s3://x/a/b/t-{'0f' * 16}/data", f"s3://x/a/b/#-{'0f' * 16}/data"),
         ("table = a:b.t$data@1", "table = a:b.#$data@1"),
         (r'{"sql": "from\n\"a\".\"b\".\"t\"\nt"}', r'{"sql": "from\n\"a\".\"b\".\"#\"\n#"}'),
         ('a.b.t2 a.b.t-eu x.t "x"."t" z.b.t a.b.t.kept', None),

@@ -31,7 +31,7 @@ async def define_dataset(editor: Editor, name: Name, definition: DatasetDefiniti
             subject = await editor.dataset(connection, name)
             (old,) = await load_datasets(connection, [subject.id])
             for column in old.summary.notes.descriptions.keys() & _described(definition):
-                key = () if column is None else (column,)
+                key: tuple[str, ...] = () if column is None else (column,)
                 items += await editor.retractions(connection, subject, "description", key)
 
     facets = events.dataset_facets(definition, source.url)

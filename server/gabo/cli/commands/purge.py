@@ -91,14 +91,14 @@ def _show(plan: Plan) -> None:
     _list("Datasets that lose the erased runs' reads and writes", losing)
     if tally.still_holding:
         click.echo(f"Entries that keep the same text with another meaning: {tally.still_holding:,}")
-        _list("Names that stay and hold that text", plan.namesakes)
+        _list("Jobs and datasets that stay, with that text in their names", plan.namesakes)
 
 
-def _list(heading: str, names: Collection[Name | str]) -> None:
+def _list(heading: str, names: Collection[Name]) -> None:
     if names:
         click.echo(f"{heading}: {len(names):,}")
     for name in list(names)[:_MOST_SHOWN]:
-        click.echo("  " + printable(name if isinstance(name, str) else "  ".join(name)))
+        click.echo("  " + printable("  ".join(name)))
     if len(names) > _MOST_SHOWN:
         click.echo(f"  and {len(names) - _MOST_SHOWN:,} more")
 

@@ -116,8 +116,20 @@ class Eraser:
         is_job = key == "job" or value.get("type") == "JOB"
         return (self._is_job if is_job else self._is_dataset)(name_in(value))
 
+    def _spells_reference(self, value: list[Any]) -> bool:
+        """Declarations write a name, a column and a stated value as arrays."""
+        match value:
+            case [str(namespace), str(name)] | [[str(namespace), str(name)], str()]:
+                return Name(namespace, name) in self._erasure.datasets
+            case [["job" | "dataset" as subject, str(namespace), str(name), str(), list()], _]:
+                about = self._is_job if subject == "job" else self._is_dataset
+                return about(Name(namespace, name))
+        return False
+
     def _without_references(self, value: Any, key: str) -> Any:
         if isinstance(value, list):
+            if self._spells_reference(value):
+                return _GONE
             items = (self._without_references(item, key) for item in value)
             return [item for item in items if item is not _GONE]
         if not isinstance(value, dict):

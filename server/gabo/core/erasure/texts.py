@@ -9,9 +9,10 @@ from hashlib import blake2b
 
 _WORD = re.compile(r"\w+")
 _QUOTES = '"`[]'
-# Quotes may be escaped, in JSON inside a string. Trino's plans write `catalog:schema.table`.
-_DOT = r'\\?["`\]]?[.:](?:\\?["`\[])?'
-_START, _END = r"(?:(?<![\w-])|(?<=\\[nt]))", r"(?![\w]|-\w)"
+# Quotes may be escaped, in JSON inside a string. Trino's plans write `catalog:schema.table`,
+# and its Iceberg tables lie in folders such as `schema/table-<32 hex digits>`.
+_DOT = r'\\?["`\]]?[.:/](?:\\?["`\[])?'
+_START, _END = r"(?:(?<![\w-])|(?<=\\[nt]))", r"(?!\w|-(?![0-9a-f]{32})\w)"
 _UNQUALIFIED = r'(?<!\.)(?<!\.["`\[])(?<!\.\\")'
 
 

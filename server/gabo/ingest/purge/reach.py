@@ -64,3 +64,8 @@ async def datasets_lost_with(connection: Connection, reach: Reach) -> list[Name]
     """Other datasets that only the erased runs ever read or wrote."""
     rows = await connection.fetch(_SQL["only_used_by"], reach.run_keys)
     return sorted({Name(*row) for row in rows} - reach.erasure.datasets)
+
+
+async def namesakes_of(connection: Connection, doomed: Doomed, reach: Reach) -> list[Name]:
+    rows = await connection.fetch(_SQL["namesakes"], doomed.text)
+    return sorted({Name(*row) for row in rows} - reach.erasure.datasets - reach.erasure.jobs)

@@ -63,3 +63,8 @@ WITH erased AS (
 SELECT namespace, name
 FROM erased JOIN dataset ON dataset.id = erased.node_id
 WHERE uses = (SELECT count(*) FROM run_dataset WHERE node_id = erased.node_id)
+
+-- name: namesakes
+SELECT namespace, name FROM job WHERE kind = 'job' AND strpos(lower(name), lower($1)) > 0
+UNION
+SELECT namespace, name FROM dataset WHERE known AND strpos(lower(name), lower($1)) > 0

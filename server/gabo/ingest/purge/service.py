@@ -16,7 +16,7 @@ from gabo.core.events import json
 from gabo.core.events.statement import Statement
 from gabo.core.names import Name
 from gabo.ingest.admission import admit
-from gabo.ingest.purge.reach import Doomed, Reach, datasets_lost_with, reach_of
+from gabo.ingest.purge.reach import Doomed, Reach, datasets_lost_with, namesakes_of, reach_of
 from gabo.ingest.replay import replay
 from gabo.store import log
 from gabo.store.database import WRITE_LOCK, Connection, Database
@@ -46,7 +46,7 @@ class Plan:
     reach: Reach
     tally: Tally
     lost_datasets: list[Name]
-    namesakes: list[str]
+    namesakes: list[Name]
     """Names that stay and hold the erased name's text."""
 
 
@@ -60,8 +60,7 @@ async def plan_purge(
         sweep = _Sweep(connection, doomed, progress, for_real=False)
         await sweep.run(reach)
         lost = await datasets_lost_with(connection, reach)
-    text = doomed.text.lower()
-    namesakes = sorted(name for name in reach.erasure.kept_names if text in name.lower())
+        namesakes = await namesakes_of(connection, doomed, reach)
     return Plan(reach, sweep.tally, lost, namesakes)
 
 
