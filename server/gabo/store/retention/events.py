@@ -55,12 +55,12 @@ async def trim_old(
             page = await connection.fetch(_SQL["to_trim"], seq, up_to_seq, _TRIM_PAGE)
         bodies = []
         due = 0
-        for position, received_at, body in page:
+        for position, received_at, digest, body in page:
             if position > surplus_to and received_at >= cutoff:
                 break
             seq, due = position, due + 1
             if (short := trim(decode_stored(unpack(body)))) is not None:
-                bodies.append((position, pack(short)))
+                bodies.append((digest, pack(short)))
                 freed += len(body) - len(bodies[-1][1])
             await asyncio.sleep(0)
         trimmed += len(bodies)

@@ -45,14 +45,15 @@ SELECT trimmed_seq,
 FROM retention
 
 -- name: to_trim
-SELECT seq, received_at, body FROM log
+SELECT seq, received_at, digest, body FROM log
 WHERE seq > $1 AND seq <= $2 AND kind = 'run'
 ORDER BY seq
 LIMIT $3
 
 -- name: trim
-UPDATE log SET body = new.body FROM unnest($1::bigint[], $2::bytea[]) AS new (seq, body)
-WHERE log.seq = new.seq
+-- A purge may have rewritten an entry since it was read, and then it has another digest.
+UPDATE log SET body = new.body FROM unnest($1::uuid[], $2::bytea[]) AS new (digest, body)
+WHERE log.digest = new.digest
 
 -- name: trimmed
 UPDATE retention SET trimmed_seq = greatest(trimmed_seq, $1)
