@@ -1,11 +1,14 @@
 """Paths, a small catalog made through the write routes, and a comparison of two servers."""
 
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from tests.differential.exchanges import crawl
 from tests.support.events import WAREHOUSE
 
 API = "/api/v1"
+CLOCK_FIELDS = ("asOf", "since", "lastHeard")
+# These tell when this very server raised an alert or received a change.
+OWN_HISTORY = ("/api/v2/alerts", "/api/v2/audit")
 RUN_ID = "11111111-1111-4111-8111-111111111111"
 TABLE = {
     "type": "DB_TABLE",
@@ -58,6 +61,50 @@ def define(server, namespace):
     return call(server, "PUT", job_path("etl", namespace), body)
 
 
+def real_parameters(server):
+    """Sets of parameters that name things of the demo: others would only ever see a 404."""
+    namespace, table = "postgres://db.shop.example:5432", "shop.staging.customers"
+    jobs = server.get(f"{API}/jobs")["jobs"]
+    job = next(job for job in jobs if job["inputs"] and job["outputs"] and job["latestRun"])
+    run, node = job["latestRun"]["id"], f"dataset:{namespace}:{table}"
+    of_dataset = {"namespace": namespace, "dataset": table, "name": table, "field": "email"}
+    of_job = {"namespace": job["namespace"], "job": job["name"], "name": job["name"]}
+    shared = {"run_id": run, "runId": run, "run": run, "source": "db", "q": "customers"}
+    shared |= {"period": "DAY", "type": "run", "tag": "PII"}
+    return [
+        shared | parts | dict.fromkeys(("nodeId", "node", "id", "from", "to"), id_)
+        for parts, id_ in (
+            (of_dataset, node),
+            (of_dataset, f"datasetField:{namespace}:{table}:email"),
+            (of_job, f"job:{job['namespace']}:{job['name']}"),
+            (of_job, f"run:{run}"),
+        )
+    ]
+
+
 def answers(server):
-    """What every v1 read route says about everything that the server lists."""
-    return {one.path: (one.status, one.body) for one in crawl(server.http, [])}
+    """What v1 says about everything that the server lists, and v2 about a few things."""
+    found = {one.path: (one.status, one.body) for one in crawl(server.http, [])}
+    real = real_parameters(server)
+    for path, methods in server.get("/api/openapi.json")["paths"].items():
+        plain = "get" in methods and "{" not in path
+        if plain and path.startswith("/api/v2") and not path.startswith(OWN_HISTORY):
+            required = [
+                p["name"] for p in methods["get"].get("parameters", ()) if p.get("required")
+            ]
+            for query in {urlencode({n: one[n] for n in required if n in one}) for one in real}:
+                response = server.http.get(f"{path}?{query}")
+                body = (
+                    response.json()
+                    if response.headers["Content-Type"] == "application/json"
+                    else response.text
+                )
+                found[f"{path}?{query}"] = response.status_code, _timeless(body)
+    return found
+
+
+def _timeless(body):
+    """Without the times at which the server was asked or heard something."""
+    if isinstance(body, dict):
+        return {key: _timeless(value) for key, value in body.items() if key not in CLOCK_FIELDS}
+    return list(map(_timeless, body)) if isinstance(body, list) else body

@@ -13,7 +13,7 @@ from tests.support.server import start_server
 @pytest.fixture(scope="module")
 def full(new_database):
     with start_server(new_database()) as server:
-        load(server, demo_events(datetime.now(UTC).date())[-110:])
+        load(server, demo_events(datetime.now(UTC).date())[-120:])
         define(server, "made")
         run = call(server, "POST", f"{job_path('etl', 'made')}/runs", {}, status=201)
         call(server, "POST", f"{API}/jobs/runs/{run['id']}/complete")
@@ -32,7 +32,9 @@ def test_an_export_loaded_into_an_empty_server_gives_the_same_answers(full, serv
     assert server.http.get("/api/v2/export").content == gzip.decompress(file.read_bytes())
     expected = answers(full)
     assert job_path("back") in expected and job_path("gone") not in expected
-    assert answers(server) == expected
+    found = answers(server)
+    assert found.keys() == expected.keys()
+    assert [path for path in expected if found[path] != expected[path]] == []
 
 
 def test_a_replay_keeps_every_edit(full):
