@@ -40,12 +40,12 @@ async def test_a_silent_job_raises_one_alert_that_names_what_is_downstream(watch
 
 @pytest.mark.parametrize("every", [DAY, HOUR, 5 * MINUTE])
 async def test_a_weekday_job_is_missed_on_monday_and_not_at_the_weekend(watching, every):
-    hours = range(0, 4 * HOUR, every)
+    hours = range(30 * MINUTE, 8 * HOUR + 31 * MINUTE, every)
     times = [at + hour for at in days(5) + days(5, start=7) for hour in hours]
     watching.post(*(e.run_event("load", run=at, at=at, **LOAD) for at in times))
-    for moment in (11 * DAY + 10 * HOUR, 12 * DAY + 8 * HOUR, 13 * DAY + 8 * HOUR):
+    for moment in (11 * DAY + 12 * HOUR, 12 * DAY + 8 * HOUR, 14 * DAY + 30 * MINUTE):
         assert await watching.at(moment) == []
-    assert await watching.at(14 * DAY + 7 * HOUR) == [("job_silent", "load")]
+    assert await watching.at(14 * DAY + 9 * HOUR) == [("job_silent", "load")]
 
 
 async def test_a_paused_dag_is_one_alert_and_a_task_left_out_is_its_own(watching):

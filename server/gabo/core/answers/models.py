@@ -30,8 +30,9 @@ class Assets(Answer, kw_only=True):
 
 
 class InputVersion(Answer, kw_only=True):
-    dataset: Node
-    version: UUID
+    dataset: str
+    version: UUID | None
+    """Null if the run names a version whose write was never reported."""
     label: str | None
     """The producer's own name for the version, from the `version` facet."""
     written_at: datetime | None

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from gabo.core.answers.alerts import AlertKind
+from gabo.core.answers.quality import CheckStatus
 from gabo.core.config.alerts import Alerting
 from gabo.core.names import Name
 from gabo.core.policies import MaxDuration, duration_text
@@ -15,7 +16,7 @@ from gabo.governance.alerts import schedule
 from gabo.governance.alerts.findings import LONGEST_REST, Finding, Verdict, clock_text, span_text
 from gabo.governance.alerts.schedule import Deadline
 from gabo.governance.quality.policies import Stated, policies_of
-from gabo.governance.quality.results import standings
+from gabo.governance.quality.reports import read_reports
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
 from gabo.store.packing import unpack_facts
@@ -154,7 +155,7 @@ def _failure(job: _Job) -> list[_Trouble]:
 
 
 def _overrun(job: _Job, policies: Sequence[Stated], rules: Alerting) -> list[_Trouble]:
-    """The oldest run that goes on. Once a later one has completed, its last event counts as lost."""
+    """The oldest run that goes on. Once a later one completes, its last event counts as lost."""
     going = None
     for run in job.runs:
         if run.state == State.COMPLETED:
@@ -192,10 +193,11 @@ async def _in_context(
     around = {key: rest for key, *rest in rows}
     read = {n for _, run, _ in troubles if run.state == State.FAILED for n in around[run.key][3]}
     failed_checks = {
-        check.run
-        for standing in (await standings(connection, read)).values()
-        for check in standing.failures
-        if check.severity == "error" and not check.from_policy
+        report.run
+        for reports in (await read_reports(connection, read, None, newest=1)).values()
+        for report in reports
+        for check in report.checks.values()
+        if check.status is CheckStatus.FAILED and check.severity == "error"
     }
     explained = []
     for job, run, finding in troubles:

@@ -80,11 +80,21 @@ async def established(
     for id_, own in times.items():
         days = {at.date() for at in (*own, *hourly.get(id_, ()))}
         if len(days) >= _FEWEST_DAYS and own[0] < _FAR and (cadence := learn(own)):
-            if calendar := learn(hourly.get(id_, ())):
-                cadence = replace(cadence, days=calendar.days, hours=calendar.hours)
+            if sample := hourly.get(id_):
+                cadence = _within(cadence, sample)
             found[id_] = _deadline(cadence, own[0])
         await asyncio.sleep(0)
     return found
+
+
+def _within(cadence: Cadence, last_of_each_hour: Sequence[datetime]) -> Cadence:
+    """Limits a cadence to its days, and to the hours that it keeps up to their end."""
+    days = frozenset(at.weekday() for at in last_of_each_hour)
+    if max(last_of_each_hour) - min(last_of_each_hour) < timedelta(days=7):
+        days |= frozenset(range(5))
+    step = cadence.period + cadence.grace
+    hours = frozenset(at.hour for at in last_of_each_hour if (at + step).hour != at.hour)
+    return replace(cadence, days=days, hours=hours or cadence.hours)
 
 
 def _deadline(cadence: Cadence, last_at: datetime) -> Deadline:

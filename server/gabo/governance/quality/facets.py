@@ -72,7 +72,6 @@ def _shown(value: Any) -> str | None:
 
 def _numbers(found: Any) -> Iterator[tuple[str, int | float]]:
     for key, value in mapping(found).items():
-        if type(value) is float and math.isfinite(value):
-            yield key, value
-        elif type(value) is int and abs(value) < 2**63:
+        whole = type(value) is int and abs(value) < 2**63
+        if whole or (type(value) is float and math.isfinite(value)):
             yield key, value

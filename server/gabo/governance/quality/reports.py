@@ -41,7 +41,7 @@ class Report:
 
     def add(self, checks: Iterable[Check], metrics: Iterable[Metric]) -> None:
         for check in checks:
-            # One assertion can be made twice with different bounds, and a pass must not hide a fail.
+            # One assertion can come twice with different bounds. A pass must not hide a fail.
             held = self.checks.get(key := (check.name, check.column))
             if held is None or seriousness(check) < seriousness(held):
                 self.checks[key] = replace(check, at=self.at, job=self.job, run=self.run)

@@ -14,7 +14,7 @@ def workers(services: Services) -> Iterator[Worker]:
 
 
 def alert_worker(
-    rules: Alerting, clock: Callable[[], datetime] = partial(datetime.now, UTC)
+    rules: Alerting, clock: Callable[[], datetime] = lambda: datetime.now(UTC)
 ) -> Worker:
     from gabo.workers.alerts.watcher import watch
 

@@ -29,7 +29,7 @@ def message(notices: Sequence[Notice]) -> dict[str, Any]:
         title = "Alerts: " + ", ".join(f"{count} {what}" for what, count in counts.items())
         lines = [_title(notice)[:180] for notice in notices[:_IN_A_DIGEST]]
         if len(notices) > _IN_A_DIGEST:
-            lines.append(f"and {len(notices) - _IN_A_DIGEST} more: see `gabo alerts`")
+            lines.append(f"and {len(notices) - _IN_A_DIGEST} more: see `gabo alerts list`")
     return {
         "text": _escaped(title),
         "mrkdwn": False,

@@ -1,0 +1,45 @@
+"""`gabo freshness`"""
+
+import click
+
+from gabo.cli.calls import Calls, with_calls
+from gabo.cli.output.formats import ROWS, format_option, print_json
+from gabo.cli.output.lines import Span, Tone, moment, print_lines
+from gabo.cli.output.tables import print_csv, table
+from gabo.cli.questions.asking import Exit
+from gabo.core.answers.alerts import Freshness
+
+_TONES: dict[str, Tone] = {"fresh": "good", "late": "bad", "unknown": "faint"}
+_HEADINGS = ("node", "status", "last", "due", "expected", "basis")
+
+
+@click.command("freshness")
+@click.argument("nodes", metavar="NODE...", nargs=-1, required=True)
+@click.option("--fail-on-late", "fail", is_flag=True, help="Exit with 3 if late, 4 if unknown.")
+@format_option(ROWS)
+@with_calls
+def command(calls: Calls, *, nodes: tuple[str, ...], fail: bool, form: str) -> Exit:
+    """Show when datasets or jobs are next expected, by their policy or their history."""
+    found = [calls.get("freshness", Freshness, node=node) for node in nodes]
+    if form == "json":
+        print_json(found)
+    elif form == "csv":
+        rows = ((f.node.id, f.status, f.last_at, f.due_at, f.expectation, f.basis) for f in found)
+        print_csv(_HEADINGS, rows)
+    else:
+        cells = (
+            (
+                it.node.id,
+                Span(it.status, _TONES[it.status]),
+                moment(it.last_at),
+                moment(it.due_at),
+                it.expectation or "",
+                it.basis or "",
+            )
+            for it in found
+        )
+        print_lines(table(_HEADINGS, cells))
+    statuses = {it.status for it in found} if fail else set()
+    if "late" in statuses:
+        return Exit.FOUND
+    return Exit.UNSURE if "unknown" in statuses else Exit.ANSWERED

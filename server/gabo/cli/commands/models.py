@@ -1,0 +1,79 @@
+"""`gabo models`"""
+
+import click
+
+from gabo.cli.calls import Calls, with_calls
+from gabo.cli.output.formats import ROWS, format_option, print_json
+from gabo.cli.output.lines import Span, moment, print_lines
+from gabo.cli.output.tables import print_csv, table
+from gabo.cli.terminal import note
+from gabo.core.answers.models import Assets, AssetType, ModelInputs
+
+_TYPES = click.Choice([type_.value for type_ in AssetType], case_sensitive=False)
+
+
+@click.group("models")
+def command() -> None:
+    """Trace models, feature sets, vector indexes, prompts, agents and dashboards."""
+
+
+@command.command("list")
+@click.option("--table", "node", metavar="DATASET", help="Only those that touch it.")
+@click.option("--tag", help="Only those that touch data with this tag.")
+@click.option("--type", "types", multiple=True, type=_TYPES, help="May be repeated.")
+@click.option("--offset", type=click.IntRange(0), default=0, help="Skip this many.")
+@format_option(ROWS)
+@with_calls
+def list_(
+    calls: Calls,
+    *,
+    node: str | None,
+    tag: str | None,
+    types: tuple[str, ...],
+    offset: int,
+    form: str,
+) -> None:
+    """List them, or those that touch a table or a tag."""
+    if node is not None and tag is not None:
+        raise click.UsageError("give --table or --tag, not both")
+    found = calls.get("models", Assets, node=node, tag=tag, type=types or None, offset=offset)
+    headings = ("type", "node", "owners", "from")
+    rows = [
+        (it.type.value, it.node.id, ", ".join(it.node.owners), it.path[0] if it.path else "")
+        for it in found.assets
+    ]
+    if form == "json":
+        print_json(found)
+    elif form == "csv":
+        print_csv(headings, rows)
+    else:
+        print_lines(table(headings, rows) if rows else ["None found."])
+    if (seen := offset + len(rows)) < found.total_count:
+        note(f"There are more: pass --offset {seen}.")
+    if not found.complete:
+        note("The graph downstream is larger than what was looked at.")
+
+
+@command.command("inputs")
+@click.argument("node")
+@click.option("--version", help="The producer's label, or a version id. [default: the latest]")
+@format_option(ROWS)
+@with_calls
+def inputs(calls: Calls, *, node: str, version: str | None, form: str) -> None:
+    """Show the dataset versions that trained a model, or that fed an agent's run."""
+    found = calls.get("models/inputs", ModelInputs, node=node, version=version)
+    headings = ("dataset", "label", "written", "direct", "version")
+    if form == "json":
+        print_json(found)
+    elif form == "csv":
+        rows = ((it.dataset, it.label, it.written_at, it.direct, it.version) for it in found.inputs)
+        print_csv(headings, rows)
+    else:
+        cells = [
+            (i.dataset, i.label or "", moment(i.written_at), "yes" * i.direct, str(i.version or ""))
+            for i in found.inputs
+        ]
+        title = [Span(found.node.id, "strong"), f"  {found.label or found.version or ''}".rstrip()]
+        print_lines([title, *(table(headings, cells) if cells else ["No inputs are known."])])
+    if not found.complete:
+        note("The trail is longer than what was followed.")

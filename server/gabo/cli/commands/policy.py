@@ -1,0 +1,77 @@
+"""`gabo policy`"""
+
+from typing import Any
+
+import click
+
+from gabo.cli.calls import Calls, with_calls
+from gabo.cli.output.formats import ROWS, format_option, print_json
+from gabo.cli.output.lines import print_lines
+from gabo.cli.output.tables import print_csv, table
+from gabo.cli.terminal import note
+from gabo.core.answers.quality import NewPolicy, Policies
+
+_KINDS = click.Choice(("freshness", "max_duration", "row_count", "null_share"))
+
+
+@click.group("policy")
+def command() -> None:
+    """State what datasets and jobs are expected to do."""
+
+
+@command.command("list")
+@click.argument("node", required=False)
+@click.option("--offset", type=click.IntRange(0), default=0, help="Skip this many.")
+@format_option(ROWS)
+@with_calls
+def list_(calls: Calls, *, node: str | None, offset: int, form: str) -> None:
+    """List the policies of a dataset or job, or all of them."""
+    found = calls.get("policies", Policies, node=node, offset=offset)
+    headings = ("node", "kind", "column", "settings", "author")
+    rows = [
+        (p.node, p.kind, p.column or "", _spelled(p.settings), p.author) for p in found.policies
+    ]
+    if form == "json":
+        print_json(found)
+    elif form == "csv":
+        print_csv(headings, rows)
+    else:
+        print_lines(table(headings, rows) if rows else ["No policies."])
+    if (seen := offset + len(rows)) < found.total_count:
+        note(f"There are more: pass --offset {seen}.")
+
+
+@command.command("set")
+@click.argument("node")
+@click.argument("kind", type=_KINDS)
+@click.argument("settings", metavar="KEY=VALUE...", nargs=-1, required=True)
+@click.option("--column", help="For null_share.")
+@with_calls
+def set_(
+    calls: Calls, *, node: str, kind: Any, settings: tuple[str, ...], column: str | None
+) -> None:
+    """Set a policy, such as: orders freshness max_age=26h weekdays=mon,tue,wed,thu,fri"""
+    if wrong := [text for text in settings if "=" not in text]:
+        raise click.UsageError(f"expected KEY=VALUE, got {wrong[0]!r}")
+    pairs = (text.partition("=") for text in settings)
+    values = {key: value.split(",") if key == "weekdays" else value for key, _, value in pairs}
+    calls.send("PUT", "policies", NewPolicy(node=node, kind=kind, column=column, settings=values))
+    print_lines([f"Set the {kind} policy of {node}."])
+
+
+@command.command("remove")
+@click.argument("node")
+@click.argument("kind", type=_KINDS)
+@click.option("--column", help="For null_share.")
+@with_calls
+def remove(calls: Calls, *, node: str, kind: str, column: str | None) -> None:
+    """Remove a policy."""
+    calls.send("DELETE", "policies", None, node=node, kind=kind, column=column or "")
+    print_lines([f"Removed the {kind} policy of {node}."])
+
+
+def _spelled(settings: dict[str, Any]) -> str:
+    return " ".join(
+        f"{key}={','.join(value) if isinstance(value, list) else value}"
+        for key, value in settings.items()
+    )

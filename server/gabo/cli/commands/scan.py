@@ -1,0 +1,101 @@
+"""`gabo scan`"""
+
+import json
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+from gabo.cli.calls import Calls, segment
+from gabo.cli.capture.options import some_text, table_options
+from gabo.cli.capture.scanning import Job, scan
+from gabo.cli.capture.scripts import Script, scripts_at
+from gabo.cli.capture.tables import Defaults, Tables, checked_dialect
+from gabo.cli.loading.event_file import Entry, Reject
+from gabo.cli.loading.sender import Sender
+from gabo.cli.output.lines import counted, write
+from gabo.cli.remote import Remote, server_options
+from gabo.cli.terminal import note, printable
+from gabo.core.answers.capture import CaptureContext, CaptureQuestion
+
+
+@click.command("scan")
+@click.argument(
+    "paths",
+    metavar="PATH...",
+    nargs=-1,
+    required=True,
+    type=click.Path(exists=True, path_type=Path),
+)
+@table_options
+@click.option("--dialect", callback=checked_dialect, help="[default: a manifest's, or else ansi]")
+@click.option(
+    "--job-namespace",
+    default="code",
+    show_default=True,
+    callback=some_text,
+    help="Where the jobs go. Give each repository its own.",
+)
+@click.option("--prune", is_flag=True, help="Delete that namespace's scanned jobs that are gone.")
+@click.option("--dry-run", is_flag=True, help="Print the events as JSON Lines, and send nothing.")
+@server_options
+def command(
+    *,
+    paths: tuple[Path, ...],
+    namespace: str,
+    defaults: Defaults,
+    dialect: str | None,
+    job_namespace: str,
+    prune: bool,
+    dry_run: bool,
+    remote: Remote,
+) -> None:
+    """Find lineage in SQL files, folders, dbt projects and dbt manifests, without running them.
+
+    Only jobs that have changed are sent. Each statement that cannot be parsed is named by file and
+    line, and makes the exit status 1.
+    """
+    found = [item for path in paths for item in scripts_at(path)]
+    scripts = [item for item in found if isinstance(item, Script)]
+    if not found:
+        raise click.UsageError("found no SQL file, dbt project or dbt model there")
+    now = datetime.now(UTC)
+    with remote.http() as http:
+        calls = Calls(http)
+        results = [*found, *scan(scripts, Tables(calls, namespace), dialect, defaults)]
+        jobs = {item.name: item for item in results if isinstance(item, Job)}
+        problems = [item for item in results if isinstance(item, Reject)]
+        question = CaptureQuestion(namespace=job_namespace, scanned_jobs=True)
+        known = calls.post("capture/context", CaptureContext, question).scanned_jobs
+        changed = [job for job in jobs.values() if dry_run or known.get(job.name) != job.digest]
+        entries = [
+            Entry(j.place, json.dumps(j.event(job_namespace, now)).encode()) for j in changed
+        ]
+        sender = Sender(http, problems.append)
+        if dry_run:
+            write("".join(f"{entry.body.decode()}\n" for entry in entries))
+        else:
+            sender.send(entries)
+        # A job whose statement could not be read is missing too, and is not gone.
+        gone = sorted(known.keys() - jobs.keys()) if prune and not problems else []
+        for name in () if dry_run else gone:
+            path = f"/api/v1/namespaces/{segment(job_namespace)}/jobs/{segment(name)}"
+            http.delete(path).raise_for_status()
+
+    for problem in problems:
+        note(printable(f"{problem.place}: {problem.reason}"))
+    if partly := sum(not job.complete for job in jobs.values()):
+        note(
+            f"Not every column of {counted(partly, 'job')} was traced: SQL or a schema is missing."
+        )
+    if prune and problems:
+        note("Nothing was pruned, since not everything could be read.")
+    pruned = f", {len(gone):,} {'to prune' if dry_run else 'pruned'}" if prune else ""
+    click.echo(
+        f"Found {counted(len(jobs), 'job')}: {sender.accepted:,} sent{pruned}, "
+        f"{counted(len(problems), 'problem')}.",
+        err=dry_run,
+    )
+    if problems:
+        sys.exit(1)
