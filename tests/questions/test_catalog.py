@@ -18,6 +18,7 @@ from tests.support.events import (
 from tests.support.server import start_server
 
 LOAD = "INSERT INTO l.s.sales SELECT * FROM l.s.raw WHERE day = '{}'"
+OWNERSHIP = facet(owners=[{"name": "team:shop"}])
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +27,7 @@ def api(new_database):
         "shop.orders",
         "id int, email text",
         documentation=facet(description="One row an order"),
+        ownership=OWNERSHIP,
         tags=facet(tags=[{"key": "pii", "value": "true", "field": "email"}]),
         symlinks=facet(identifiers=[{"namespace": "hive", "name": "dw.sold", "type": "TABLE"}]),
     )
@@ -43,7 +45,9 @@ def api(new_database):
             *whole_run("copy", at=0, outputs=[orders]),
             *whole_run("copy", at=10, end="FAIL", outputs=[orders], run_facets=error),
             *whole_run("copy", at=20, outputs=[orders]),
-            run_event("report", "START", at=30, inputs=[orders]),
+            run_event(
+                "report", "START", at=30, inputs=[orders], job_facets={"ownership": OWNERSHIP}
+            ),
             run_event("twin_a", run="shared", at=40, outputs=["a"]),
             run_event("twin_b", run="shared", at=41, outputs=["b"]),
             run_event("secret", "FAIL", at=50),
@@ -94,6 +98,12 @@ def test_a_dataset_is_the_same_by_each_name(api):
     assert {found["name"], found["otherNames"][0]["name"]} == {"shop.orders", "dw.sold"}
     assert [(c["name"], c["tags"]) for c in found["columns"]] == [("id", []), ("email", ["pii"])]
     assert found["description"] == found["facets"]["documentation"]["description"]
+
+
+@pytest.mark.parametrize("subject", ["datasets", "jobs"])
+def test_an_owner_from_a_facet_is_shown_and_filters(api, subject):
+    (found,) = api.ask(subject, owner="team:shop")[subject]
+    assert found["owners"] == api.ask(subject[:-1], node=found["id"])["owners"] == ["team:shop"]
 
 
 def test_versions_name_their_runs_and_leave_out_failed_writes(api):

@@ -73,7 +73,9 @@ def _mermaid(boxes: dict[str, Box], arrows: list[Arrow]) -> Iterable[str]:
 def _mermaid_text(*lines: str) -> str:
     """Mermaid reads HTML and Markdown in labels, so every sign of theirs becomes an entity."""
     escaped = (_MERMAID_SIGN.sub(lambda sign: f"#{ord(sign[0])};", _line(line)) for line in lines)
-    return '"' + ("<br>".join(escaped) or " ") + '"'
+    # Even as entities, `$$` starts a formula and `:fa-` an icon. A word joiner parts them unseen.
+    label = re.sub("#36;(?=#36;)|#58;(?=fa-)", r"\g<0>#8288;", "<br>".join(escaped))
+    return f'"{label or " "}"'
 
 
 def _line(text: str) -> str:

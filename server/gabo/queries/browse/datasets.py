@@ -12,6 +12,7 @@ from gabo.core.answers.catalog import (
     VersionRow,
 )
 from gabo.queries.browse.named import holding, named_dataset, shown_columns
+from gabo.queries.browse.owned import owned_by_facet
 from gabo.queries.browse.plans import choose, follow_indexes
 from gabo.queries.browse.runs import run_rows
 from gabo.queries.browse.tagged import facets_with_tag
@@ -19,6 +20,8 @@ from gabo.queries.catalog.dataset_versions import list_dataset_versions
 from gabo.queries.catalog.datasets import DatasetSummary, load_dataset_summaries, load_datasets
 from gabo.queries.catalog.namespaces import namespace_id
 from gabo.queries.catalog.paging import Window
+from gabo.queries.lineage.nodes import describe
+from gabo.queries.lineage.vertex import Vertex
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
 
@@ -55,6 +58,7 @@ async def list_datasets(
         wanted.temporary,
         sort,
         *window,
+        await owned_by_facet(connection, "dataset", wanted.owner),
     )
     found = await load_dataset_summaries(connection, ids, dict.fromkeys(ids, wanted.namespace))
     rows = await _rows(connection, [found[id_] for id_ in ids])
@@ -94,19 +98,19 @@ async def list_versions(connection: Connection, node_id: int, window: Window) ->
 
 
 async def _rows(connection: Connection, datasets: list[DatasetSummary]) -> list[DatasetRow]:
-    temporary = await connection.fetchval(_SQL["temporary"], [one.node_id for one in datasets])
+    nodes = await describe(connection, [Vertex.dataset(one.node_id) for one in datasets])
     return [
         DatasetRow(
             **asdict(named_dataset(one.name)),
             description=one.description,
-            owners=list(one.owners),
+            owners=nodes[Vertex.dataset(one.node_id)].owners,
             tags=list(one.tags),
             column_count=len(one.columns),
             created_at=one.created_at,
             updated_at=one.updated_at,
             last_written_at=one.last_write.at if one.last_write and one.last_write.by_run else None,
             dropped_at=one.dropped_at,
-            temporary=one.node_id in temporary,
+            temporary=nodes[Vertex.dataset(one.node_id)].temporary,
         )
         for one in datasets
     ]

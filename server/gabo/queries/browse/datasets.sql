@@ -15,7 +15,7 @@ WITH stated AS NOT MATERIALIZED (
           SELECT node_id FROM dataset WHERE tags_id = ANY($4::bigint[])
           UNION ALL
           SELECT node_id FROM stated WHERE topic = 'tag' AND label = $3))
-      AND ($5::text IS NULL OR node_id IN (
+      AND ($5::text IS NULL OR node_id = ANY($11::bigint[]) OR node_id IN (
           SELECT node_id FROM stated WHERE topic = 'owner' AND label = $5))
       AND ($6::bool IS NULL OR (dropped_at IS NOT NULL) = $6)
       AND ($7::bool IS NULL OR temporary = $7)
@@ -31,6 +31,3 @@ SELECT ARRAY(SELECT node_id FROM matching LEFT JOIN aliases USING (node_id)
                       sort_key, id
              LIMIT $9 OFFSET $10),
        (SELECT count(*) FROM matching)
-
--- name: temporary
-SELECT ARRAY(SELECT id FROM dataset WHERE id = ANY($1::bigint[]) AND temporary)

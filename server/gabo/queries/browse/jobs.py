@@ -9,14 +9,17 @@ from gabo.core.answers.catalog import JobDetails, JobList, JobRow
 from gabo.core.names import Name
 from gabo.core.projection.facets import text
 from gabo.queries.browse.named import holding, named_dataset, named_job
+from gabo.queries.browse.owned import owned_by_facet
 from gabo.queries.browse.plans import choose, follow_indexes
 from gabo.queries.browse.runs import run_rows
 from gabo.queries.browse.tagged import facets_with_tag
-from gabo.queries.catalog.facets import content_of, load_blobs
+from gabo.queries.catalog.facets import content_of
 from gabo.queries.catalog.jobs import load_jobs
 from gabo.queries.catalog.namespaces import namespace_id
-from gabo.queries.catalog.notes import job_notes, tags_in
+from gabo.queries.catalog.notes import job_notes
 from gabo.queries.catalog.paging import Window
+from gabo.queries.lineage.nodes import describe
+from gabo.queries.lineage.vertex import Vertex
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
 
@@ -57,6 +60,7 @@ async def list_jobs(
         wanted.parent_id,
         sort,
         *window,
+        await owned_by_facet(connection, "job", wanted.owner),
     )
     return JobList(jobs=await _rows(connection, ids), total_count=total)
 
@@ -84,12 +88,11 @@ async def _rows(connection: Connection, ids: list[int]) -> list[JobRow]:
         return []
     rows = await connection.fetch(_SQL["rows"], ids, _RECENT_RUNS)
     notes = await job_notes(connection, ids)
-    blobs = await load_blobs(connection, (row["tags_id"] for row in rows))
+    nodes = await describe(connection, [Vertex.job(id_) for id_ in ids])
     latest = await run_rows(connection, (row["latest_run"] for row in rows))
     jobs = []
     for row in rows:
-        noted = notes[row["id"]]
-        noted.add_tags(tags_in(blobs.parsed(row["tags_id"])))
+        noted, node = notes[row["id"]], nodes[Vertex.job(row["id"])]
         jobs.append(
             JobRow(
                 **asdict(named_job(Name(row["namespace"], row["name"]))),
@@ -97,8 +100,8 @@ async def _rows(connection: Connection, ids: list[int]) -> list[JobRow]:
                 integration=row["integration"],
                 type=row["job_type"],
                 description=noted.descriptions.get(None, row["description"]),
-                owners=sorted(noted.owners),
-                tags=list(noted.tags()),
+                owners=node.owners,
+                tags=node.tags,
                 parent=named_job(Name(*row["parent"])) if row["parent"] else None,
                 created_at=row["created_at"],
                 updated_at=row["updated_at"],

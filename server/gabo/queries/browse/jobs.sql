@@ -9,7 +9,7 @@ WITH matching AS NOT MATERIALIZED (
       AND ($4::text IS NULL OR name ILIKE $4)
       AND ($5::text IS NULL OR tags_id = ANY($6::bigint[]) OR id IN (
           SELECT subject_id FROM statement WHERE topic = 'tag' AND subject = 'job' AND key[1] = $5))
-      AND ($7::text IS NULL OR id IN (
+      AND ($7::text IS NULL OR id = ANY($12::bigint[]) OR id IN (
           SELECT subject_id FROM statement
           WHERE topic = 'owner' AND subject = 'job' AND key[1] = $7))
       AND ($8::bigint IS NULL OR parent_id = $8)
@@ -22,7 +22,7 @@ SELECT ARRAY(SELECT id FROM matching
 
 -- name: rows
 SELECT job.id, namespace, name, kind, integration, job_type, description, created_at,
-       updated_at, run_count, latest_run, tags_id,
+       updated_at, run_count, latest_run,
        (SELECT ARRAY[namespace, name] FROM job parent
         WHERE parent.id = job.parent_id AND NOT parent.hidden) AS parent,
        ARRAY(SELECT state FROM run WHERE job_id = job.id AND NOT static

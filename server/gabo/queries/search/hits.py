@@ -36,7 +36,7 @@ async def load_candidates(
     connection: Connection, keys: list[Key], terms: Terms | None = None
 ) -> dict[Key, Candidate]:
     """Columns are costly, so they are loaded only where no name holds all the `terms`."""
-    found = {}
+    found: dict[Key, Candidate] = {}
     if nodes := [key.id for key in keys if key.subject == "dataset"]:
         found |= await _datasets(connection, nodes, terms)
     if jobs := [key.id for key in keys if key.subject == "job"]:
