@@ -57,6 +57,8 @@ class Calls:
 
 def segment(name: str) -> str:
     """A name as one part of a path. Dots are escaped too, or `..` would be resolved."""
+    if not name:
+        raise InvalidError("the name cannot be empty")
     return quote(name, safe="", errors="surrogateescape").replace(".", "%2E")
 
 

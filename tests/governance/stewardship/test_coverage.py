@@ -124,3 +124,14 @@ def test_a_term_is_defined_replaced_and_removed_under_any_name(team, report):
     assert team.get("/api/v2/coverage", term=name)["untraced"] == 1
     assert team.server.cli("terms", "remove", name).returncode == 0
     team.send("GET", path, status=404)
+
+
+def test_scanned_sql_makes_up_for_a_job_without_column_lineage(team):
+    team.run("script", ["raw"], "report", "total int")
+    team.apply(SOURCE)
+    output = team.table("report", columnLineage=e.column_lineage(team.namespace, total=["raw.x"]))
+    scanned = {"gabo_origin": e.facet(origin="static")}
+    team.server.post(
+        e.job_event(team.name, inputs=[team.table("raw")], outputs=[output], job_facets=scanned)
+    )
+    assert traced(team) == ("traced", ["raw.x"], [])

@@ -2,6 +2,7 @@
 
 import json
 import re
+from hashlib import sha256
 
 import pytest
 
@@ -170,3 +171,13 @@ def test_a_report_that_was_sealed_again_passes_only_offline(team, report, tmp_pa
     assert team.server.cli("evidence", "verify", tmp_path / "r.html", "--offline").returncode == 0
     online = team.server.cli("evidence", "verify", tmp_path / "r.json")
     assert (online.returncode, "issued no report" in online.stderr) == (1, True)
+
+
+def test_the_digest_can_be_checked_by_the_manuals_recipe(team, report):
+    _, files = issue(team)
+    document = json.loads(files["json"])
+    digest = document.pop("digest")
+    compact = json.dumps(document, sort_keys=True, separators=(",", ":"))
+    page = files["html"].replace(digest, "0" * 64)
+    assert sha256(compact.encode()).hexdigest() == digest
+    assert sha256(page.encode()).hexdigest() == document["htmlDigest"]

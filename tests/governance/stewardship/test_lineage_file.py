@@ -86,3 +86,8 @@ def test_the_manuals_example_is_valid():
     example = (REPOSITORY / "docs" / "declarations.md").read_text().split("```")[1]
     values = read_contents(example.removeprefix("yaml"), "f").values
     assert {address.subject for address in values} == {"dataset", "job", "term", "tag"}
+
+
+def test_a_no_break_space_does_not_make_another_name():
+    pasted = BANK.replace("Liquidity ratio", "Liquidity\xa0ratio")
+    assert read_contents(pasted, "f") == read_contents(BANK, "f")

@@ -35,7 +35,8 @@ def _reason(value: object) -> object:
 def _line(value: str) -> str:
     if re.search(r"[\x00-\x1f\x7f]", _prose(value)):
         raise ValueError("should be one line, without control characters")
-    return value.strip()
+    # A name copied from a web page must not become a second name that looks the same.
+    return value.strip().replace("\xa0", " ")
 
 
 def _type(value: str) -> str:

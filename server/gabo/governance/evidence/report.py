@@ -16,7 +16,7 @@ from gabo.core.answers.evidence import (
 )
 from gabo.core.answers.nodes import NodeKind
 from gabo.core.answers.quality import CheckStatus
-from gabo.core.errors import NotFoundError
+from gabo.core.errors import InvalidError, NotFoundError
 from gabo.core.names import Name
 from gabo.governance import stated
 from gabo.governance.declarations.reviews import review_date
@@ -94,6 +94,8 @@ async def _element(connection: Connection, name: str) -> tuple[EvidenceElement, 
     except NotFoundError as error:
         near = [*await near_terms(connection, name), *error.near]
         raise NotFoundError(f"No term or column is named '{name}'.", near) from None
+    except InvalidError as error:
+        raise InvalidError(str(error).removeprefix("query param node: ")) from None
     nodes = await describe(connection, [vertex], columns=True)
     node, table = nodes[vertex], nodes[Vertex.dataset(vertex.id)]
     element = EvidenceElement(
