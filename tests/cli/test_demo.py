@@ -1,7 +1,3 @@
-import json
-import os
-import shutil
-import subprocess
 from datetime import date, timedelta
 
 import networkx
@@ -64,12 +60,10 @@ def test_loading_it_again_changes_nothing(loaded):
     assert again["totalCount"] == newest["totalCount"] or again["events"] != newest["events"]
 
 
-@pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
 def test_the_suggested_commands_find_something(loaded):
     server, output = loaded
     assert server.token not in output
-    commands = [line for line in output.splitlines() if line.startswith("curl ")]
-    environment = {"PATH": os.environ["PATH"], "TOKEN": server.token}
-    for command, key in zip(commands, ("graph", "datasets", "runs"), strict=True):
-        answer = subprocess.check_output(f"{command} -s", shell=True, env=environment)
-        assert json.loads(answer)[key]
+    commands = [line.split()[1:] for line in output.splitlines() if line.startswith("gabo ")]
+    expected = ["lake.silver.orders", "newsletter_audience", "recipient", "check failed"]
+    for command, words in zip(commands, expected, strict=True):
+        assert words in server.cli(*command).stdout

@@ -13,6 +13,7 @@ import click
 import httpx
 
 from gabo.cli.address import find_address
+from gabo.client.transport import unreachable
 from gabo.core.data_dir import default_data_dir
 from gabo.core.errors import GaboError, InvalidError
 from gabo.core.key_file import read_keys
@@ -101,20 +102,11 @@ def server_options(command: Callable[..., Any]) -> Callable[..., Any]:
         try:
             return command(remote=remote, **rest)
         except httpx.TransportError as error:
-            raise GaboError(unreachable(remote, error)) from error
+            raise GaboError(unreachable(remote.url, error)) from error
         except httpx.HTTPStatusError as error:
             raise GaboError(f"{remote.url} answered: {reason(error.response)}") from error
 
     return with_remote
-
-
-def unreachable(remote: Remote, error: httpx.TransportError) -> str:
-    cause = str(error) or type(error).__name__
-    if "CERTIFICATE_VERIFY_FAILED" in cause:
-        return f"cannot trust {remote.url}: {cause} (name its authority with --ca-cert)"
-    if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
-        return f"cannot reach {remote.url}: {cause} (start `gabo serve`, or set --url)"
-    return f"no answer from {remote.url}: {cause}"
 
 
 def find_remote(

@@ -83,7 +83,7 @@ def ask(
     except (httpx.InvalidURL, UnicodeError) as error:
         raise InvalidError(f"the question cannot be sent: {error}") from error
     except httpx.RequestError as error:
-        raise UnavailableError(_unreachable(server, error)) from error
+        raise UnavailableError(unreachable(server, error)) from error
     if response.status_code != 200:
         raise _refusal(server, response)
     try:
@@ -131,12 +131,12 @@ def _refusal(server: str, response: httpx.Response) -> GaboError:
     )
 
 
-def _unreachable(server: str, error: httpx.RequestError) -> str:
+def unreachable(server: str, error: httpx.RequestError) -> str:
     cause = str(error) or type(error).__name__
     if "CERTIFICATE_VERIFY_FAILED" in cause:
-        return f"cannot trust {server}: {cause} (name its authority in GABO_CA_CERT)"
+        return f"cannot trust {server}: {cause} (name its authority: --ca-cert, GABO_CA_CERT)"
     if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
-        return f"cannot reach {server}: {cause} (start `gabo serve`, or set GABO_URL)"
+        return f"cannot reach {server}: {cause} (start `gabo serve`, or set --url or GABO_URL)"
     return f"no answer from {server}: {cause}"
 
 

@@ -1,19 +1,24 @@
 """`gabo demo`"""
 
 import json
-import shlex
 from datetime import UTC, datetime
 from functools import partial
-from urllib.parse import quote
 
 import click
 
-from gabo.cli.demo import DAYS, demo_events, lake, time_of
+from gabo.cli.demo import DAYS, demo_events, time_of
 from gabo.cli.loading.event_file import Entry, Place
 from gabo.cli.loading.report import count_of_events, progress_bar, show_reject
 from gabo.cli.loading.sender import Sender
 from gabo.cli.remote import Remote, server_options
 from gabo.core.errors import GaboError
+
+_SUGGESTIONS = {
+    "Where does the revenue table come from?": "gabo lineage daily_revenue --direction upstream",
+    "What breaks if the e-mail column goes?": "gabo impact shop.public.customers.email",
+    "Where did personal data go?": "gabo tags where PII",
+    "What is wrong with this table?": "gabo why customer_value",
+}
 
 
 @click.command()
@@ -34,22 +39,6 @@ def command(remote: Remote) -> None:
     if sender.rejected:
         raise GaboError(f"{remote.url} rejected {count_of_events(sender.rejected)} of the demo")
     click.echo(f"Loaded {count_of_events(sender.accepted)}: {DAYS} days of a small web shop.\n")
-    click.echo(_suggestions(remote))
-
-
-def _suggestions(remote: Remote) -> str:
-    revenue = f"dataset:{lake.TRINO}:{lake.DAILY_REVENUE.name}"
-    questions = {
-        "Where does the revenue table come from?": f"lineage?nodeId={quote(revenue, safe=':/')}",
-        "Which tables are in the lake?": f"namespaces/{quote(lake.TRINO, safe='')}/datasets",
-        "How did the failing dbt test run?": (
-            "namespaces/shop-dbt/jobs/lake.marts.shop.customer_value.build.test/runs"
-        ),
-    }
-    lines, curl = [], "curl"
-    if remote.token:
-        lines += ["Put a token in TOKEN (`gabo token create me --scope read`), then try:", ""]
-        curl += ' -H "Authorization: Bearer $TOKEN"'
-    for question, path in questions.items():
-        lines += [f"# {question}", f"{curl} {shlex.quote(f'{remote.url}/api/v1/{path}')}", ""]
-    return "\n".join(lines).rstrip()
+    click.echo(f"Open {remote.url} in a browser, or try:")
+    for question, suggestion in _SUGGESTIONS.items():
+        click.echo(f"\n# {question}\n{suggestion}")
