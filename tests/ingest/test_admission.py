@@ -140,6 +140,13 @@ async def test_a_batch_refuses_bad_and_forbidden_items_alone(lineage, ingest):
         await ingest.accept(body(e.dataset_event("t")), caller)
 
 
+async def test_only_an_admin_without_namespace_limits_can_load_statements(ingest):
+    said = Statement(subject="job", namespace=e.JOBS, topic="hidden", author="x", at=e.time(0))
+    limited = Caller("team", frozenset({Scope.ADMIN}), frozenset({e.JOBS}))
+    results = [await ingest.accept_batch(body([said.document()]), c) for c in (limited, ANYONE)]
+    assert [len(result.rejections) for result in results] == [1, 0]
+
+
 async def test_an_event_that_cannot_be_applied_is_kept_and_fails_alone(lineage, ingest):
     async with lineage.database.connection() as connection:
         await connection.execute("ALTER TABLE job ADD CONSTRAINT fault CHECK (name <> 'bad')")

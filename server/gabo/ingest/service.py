@@ -67,7 +67,7 @@ class Ingest:
     async def accept(self, body: bytes, caller: Caller) -> None:
         """One event, as JSON."""
         self._writer.check_room()
-        if entry := await self._admit(body, caller):
+        if entry := await self._admit_posted(body, caller):
             await self._writer.write([entry], _PATIENCE + len(body) / MIB)
 
     async def accept_batch(self, body: bytes, caller: Caller) -> BatchResult:
@@ -80,7 +80,7 @@ class Ingest:
         rejections, entries, size = [], [], 0
         for index, body in enumerate(bodies):
             try:
-                entries.append(await self._admit(bytes(body), caller))
+                entries.append(await self._admit_posted(bytes(body), caller))
             except (InvalidError, ForbiddenError) as error:
                 rejections.append(Rejection(index, str(error)))
             size += len(body)
@@ -104,6 +104,16 @@ class Ingest:
     async def _write(self, entries: Iterable[Admitted | None]) -> None:
         if kept := [entry for entry in entries if entry]:
             await self._writer.write(kept, _BULK_PATIENCE)
+
+    async def _admit_posted(self, body: bytes, caller: Caller) -> Admitted | None:
+        """A statement can reach other namespaces through a dataset's other names. The routes that
+        make statements check for that; one that is posted as it is cannot be checked."""
+        entry = await self._admit(body, caller)
+        if entry and isinstance(entry.meaning, Statement) and caller.namespaces is not None:
+            raise ForbiddenError(
+                f"'{caller.name}' is limited to namespaces and cannot load statements"
+            )
+        return entry
 
     async def _admit(self, body: bytes, caller: Caller) -> Admitted | None:
         if len(body) > _INLINE_BYTES:
