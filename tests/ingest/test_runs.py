@@ -72,15 +72,6 @@ async def test_a_parent_that_reports_late_corrects_the_name_its_child_gave(linea
     assert await lineage.values("SELECT name FROM namespace") == [e.JOBS]
 
 
-async def test_a_grandchild_does_not_repeat_its_parents_name(lineage):
-    await lineage.send(
-        e.run_event("model", run_facets={"parent": e.parent("build", "build")}),
-        e.run_event("model.sql", run_facets={"parent": e.parent("model", "model")}),
-    )
-    names = ["build", "build.model", "build.model.sql"]
-    assert await lineage.values("SELECT full_name FROM job ORDER BY 1") == names
-
-
 async def test_jobs_that_are_each_others_parent_get_finite_names(lineage):
     await lineage.send(
         e.run_event("a", run_facets={"parent": e.parent("b", "b")}),

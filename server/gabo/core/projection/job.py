@@ -131,10 +131,11 @@ class JobFacts(Struct, omit_defaults=True):
         return tuple(dict.fromkeys(run.shape for run in self.edge_runs if run))
 
 
-def full_name(name: str, parent_name: str, parent_full_name: str) -> tuple[str, str]:
+def full_name(name: str, parent_full_name: str | None) -> tuple[str, str]:
     """The name behind its parent's, as Marquez shows it, and the part that is its own."""
-    prefix = parent_full_name if name.startswith(f"{parent_full_name}.") else parent_name
-    simple = name.removeprefix(f"{prefix}.")
+    if parent_full_name is None:
+        return name, name
+    simple = name.removeprefix(f"{parent_full_name}.")
     return f"{parent_full_name}.{simple}", simple
 
 

@@ -1,7 +1,6 @@
 """Marquez's names for jobs: each behind the names of its ancestors."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from gabo.core.names import Name
 from gabo.core.projection.job import Kind, full_name
@@ -26,10 +25,9 @@ async def refresh(connection: Connection, job_ids: Sequence[int]) -> set[int]:
             if parent_id not in jobs or parent_id in line:
                 break
             line.append(parent_id)
-        names = [jobs[member]["name"] for member in reversed(line)]
-        full = simple = names[0]
-        for parent, child in pairwise(names):
-            full, simple = full_name(child, parent, full)
+        full = simple = jobs[line.pop()]["name"]
+        for descendant in reversed(line):
+            full, simple = full_name(jobs[descendant]["name"], full)
         if (full, simple) != (job["full_name"], job["simple_name"]):
             rows.append((id_, Name(job["namespace"], full).id, full, simple))
     await write_rows(connection, _SQL["rename"], rows)
