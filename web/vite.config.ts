@@ -1,14 +1,33 @@
-import { defineConfig } from "vite";
+import { appendFileSync, readFileSync } from "node:fs";
+import { defineConfig, type Plugin } from "vite";
+
+const NOTICE = "assets/third-party-licenses.txt";
+
+/** Vite's notice leaves out what only a worker uses. */
+const workerLicences: Plugin = {
+  name: "worker-licences",
+  writeBundle({ dir }) {
+    for (const name of ["@dagrejs/dagre", "@dagrejs/graphlib"]) {
+      const read = (file: string) => readFileSync(`node_modules/${name}/${file}`, "utf8");
+      const { version, license } = JSON.parse(read("package.json"));
+      appendFileSync(
+        `${dir}/${NOTICE}`,
+        `\n## ${name} - ${version} (${license})\n\n${read("LICENSE")}`,
+      );
+    }
+  },
+};
 
 export default defineConfig({
   // Relative addresses, which the server's <base> element puts under --root-path.
   base: "./",
+  plugins: [workerLicences],
   build: {
     outDir: "../server/gabo/web",
     emptyOutDir: true,
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
-    license: { fileName: "assets/third-party-licenses.txt" },
+    license: { fileName: NOTICE },
     rolldownOptions: {
       // "use client" in the libraries speaks to server-side React, which this is not.
       checks: { moduleLevelDirective: false },

@@ -62,17 +62,12 @@ function Workspace() {
             onClick={() => change({ panel: panel ? "closed" : null }, true)}
           />
         </Toolbar>
-        <div className="stage" aria-busy={!failure && (laid.working || !scene)}>
+        <div className="stage" aria-busy={!failure && laid.working}>
           {failure ? (
             <Failure error={failure} retry={() => client.refetchQueries({ type: "active" })} />
           ) : drawing ? (
             <>
-              <Canvas
-                drawing={drawing}
-                subject={laid.subject ?? ""}
-                selected={selected}
-                chosen={node}
-              />
+              <Canvas drawing={drawing} subject={laid.subject} selected={selected} chosen={node} />
               <Legend drawing={drawing} />
               {limited && (
                 <p className="notice warn">

@@ -8,7 +8,10 @@ import type { Expansion, View } from "./view";
 
 export const DEFAULT_DEPTH = 2;
 const MOST_NODES = 1500;
-const NEIGHBOURS = 12;
+// Whoever asks for the whole graph wants only the real hubs summarised.
+const WIDE = 50;
+const NEIGHBOURS = 8;
+const MORE_NEIGHBOURS = 16;
 
 function graphsOf(answers: UseQueryResult<Graph>[]) {
   return {
@@ -33,12 +36,18 @@ export function useLineage(view: View) {
   const depth = Number(view.depth) || DEFAULT_DEPTH;
   const first = useAnswer(
     "/api/v2/graph",
-    { ...shared, node: [node], direction, depth },
+    { ...shared, node: [node], direction, depth, ...(depth > 10 && { fanout: WIDE }) },
     { skip: view.tracing },
   );
   const later = useQueries({
     queries: expansions.map((it) =>
-      question("/api/v2/graph", { ...shared, ...it, node: [it.node], depth: 1 }),
+      question("/api/v2/graph", {
+        ...shared,
+        ...it,
+        node: [it.node],
+        depth: 1,
+        fanout: it.offset ? MORE_NEIGHBOURS : NEIGHBOURS,
+      }),
     ),
     combine: graphsOf,
   });

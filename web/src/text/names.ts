@@ -16,7 +16,7 @@ export const bareId = (id: string) => id.slice(id.indexOf(":") + 1);
 export function splitName(name: string): { prefix: string; last: string } {
   if (name.includes(" ")) return { prefix: "", last: name };
   const at = name.lastIndexOf(name.includes("/") ? "/" : ".", name.length - 2);
-  return { prefix: name.slice(0, Math.max(at, 0)), last: name.slice(at + 1) };
+  return { prefix: name.slice(0, Math.max(at, 0)), last: name.slice(at + 1) || name };
 }
 
 /** "postgres" for "postgres://db:5432". */

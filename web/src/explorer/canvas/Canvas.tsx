@@ -1,13 +1,16 @@
 import { Maximize, Minus, Plus } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, useLayoutEffect, useRef, useState } from "react";
+import { number } from "../../text/numbers";
 import { IconButton } from "../../ui/IconButton";
 import { around, type Drawing } from "../layout/drawing";
-import { neighbour } from "./neighbour";
+import { nearest, neighbour } from "./neighbour";
 import { Shapes } from "./Shapes";
 import { useCamera } from "./useCamera";
 
 // Text stays readable: a larger graph opens around its root instead of shrinking further.
 const SMALLEST_AT_FIRST = 0.64;
+// With more boxes, the root's neighbours are out of sight anyway, and the whole says more.
+const OVERVIEW = 150;
 
 interface Props {
   drawing: Drawing;
@@ -30,12 +33,13 @@ export function Canvas({ drawing, subject, selected, chosen }: Props) {
   useLayoutEffect(() => {
     const before = shown.current;
     shown.current = { drawing, subject };
-    if (before?.subject !== subject) return camera.fit(drawing.area, current, SMALLEST_AT_FIRST);
+    const least = drawing.boxes.length > OVERVIEW ? 0 : SMALLEST_AT_FIRST;
+    if (before?.subject !== subject) return camera.fit(drawing.area, current, least);
     if (before.drawing === drawing) return;
     const anchor =
       find(used.current) && find(used.current, before.drawing) ? used.current : drawing.root;
     const [was, is] = [find(anchor, before.drawing), find(anchor)];
-    if (!was || !is) return camera.fit(drawing.area, current, SMALLEST_AT_FIRST);
+    if (!was || !is) return camera.fit(drawing.area, current, least);
     camera.moveBy(was.x - is.x, was.y - is.y);
     const known = new Set(before.drawing.boxes.map((box) => box.id));
     const added = drawing.boxes.filter((box) => !known.has(box.id));
@@ -58,8 +62,7 @@ export function Canvas({ drawing, subject, selected, chosen }: Props) {
   function click(event: MouseEvent) {
     note(event);
     setWalked(undefined);
-    const box = (event.target as Element).matches(".block") && find(used.current);
-    if (box) camera.closeIn(box);
+    if (sight?.far) camera.closeIn(nearest(drawing, camera.pointAt(event)));
   }
 
   function press(event: KeyboardEvent) {
@@ -69,14 +72,15 @@ export function Canvas({ drawing, subject, selected, chosen }: Props) {
     event.preventDefault();
     wantsFocus.current = true;
     setWalked({ from: selected, to: next.id });
-    camera.reveal(next);
+    if (sight?.far) camera.closeIn(next);
+    else camera.reveal(next);
   }
 
   return (
     <>
       {/* biome-ignore lint/a11y/useSemanticElements: a fieldset is for form controls */}
       <div
-        className="canvas"
+        className={sight?.far ? "canvas far" : "canvas"}
         ref={frame}
         role="group"
         aria-label="Lineage graph. Arrow keys move between nodes."
@@ -91,6 +95,11 @@ export function Canvas({ drawing, subject, selected, chosen }: Props) {
           </g>
         </svg>
       </div>
+      {sight?.far && (
+        <p className="notice hint">
+          {number(drawing.boxes.length)} nodes. Click anywhere to look closer.
+        </p>
+      )}
       <div className="zoom">
         <IconButton icon={Plus} label="Zoom in" onClick={() => camera.zoomBy(1.4)} />
         <IconButton icon={Minus} label="Zoom out" onClick={() => camera.zoomBy(1 / 1.4)} />

@@ -1,4 +1,5 @@
 import type { Drawing, PlacedBox } from "../layout/drawing";
+import type { Point } from "../layout/worker";
 
 /** Where an arrow key leads: left and right along the edges, up and down within a rank. */
 export function neighbour(
@@ -16,4 +17,10 @@ export function neighbour(
   };
   const distance = (box: PlacedBox) => Math.abs(box.y - from.y);
   return boxes.filter((box) => tests[key]?.(box)).sort((a, b) => distance(a) - distance(b))[0];
+}
+
+export function nearest({ boxes }: Drawing, { x, y }: Point): PlacedBox {
+  const distance = (box: PlacedBox) =>
+    Math.hypot(box.x + box.width / 2 - x, box.y + box.height / 2 - y);
+  return boxes.reduce((best, box) => (distance(box) < distance(best) ? box : best));
 }

@@ -6,9 +6,8 @@ import type { Point } from "../layout/worker";
 
 const PADDING = 32;
 const FAR = 0.3;
-const SETTLE_MS = 120;
 
-/** Panning and zooming. A gesture only moves a finished picture; React draws when it pauses. */
+/** Panning and zooming. A gesture only moves a finished picture; React draws when it ends. */
 export function useCamera() {
   const frame = useRef<HTMLDivElement>(null);
   const picture = useRef<SVGSVGElement>(null);
@@ -20,10 +19,8 @@ export function useCamera() {
     const now = () => zoomTransform(element());
     const size = () => ({ width: element().clientWidth, height: element().clientHeight });
     let drawn = zoomIdentity;
-    let timer: ReturnType<typeof setTimeout> | undefined;
 
     function settle() {
-      clearTimeout(timer);
       if (!frame.current) return;
       drawn = now();
       world.current?.setAttribute("transform", drawn.toString());
@@ -38,17 +35,17 @@ export function useCamera() {
     const behaviour = zoom<HTMLDivElement, unknown>()
       .scaleExtent([0.005, 2])
       .clickDistance(4)
-      .on(
-        "zoom",
-        ({ transform: { x, y, k }, sourceEvent }: D3ZoomEvent<HTMLDivElement, unknown>) => {
-          if (!sourceEvent) return settle();
-          const scale = k / drawn.k;
-          const move = `translate(${x - drawn.x * scale}px, ${y - drawn.y * scale}px) scale(${scale})`;
-          picture.current?.style.setProperty("transform", move);
-          clearTimeout(timer);
-          timer = setTimeout(settle, SETTLE_MS);
-        },
-      );
+      .on("zoom", ({ transform: { x, y, k } }: D3ZoomEvent<HTMLDivElement, unknown>) => {
+        const scale = k / drawn.k;
+        const [dx, dy] = [x - drawn.x * scale, y - drawn.y * scale];
+        const astray = Math.abs(dx) > size().width || Math.abs(dy) > size().height;
+        if (astray || scale < 0.4 || scale > 2) return settle();
+        picture.current?.style.setProperty(
+          "transform",
+          `translate(${dx}px, ${dy}px) scale(${scale})`,
+        );
+      })
+      .on("end", () => now() !== drawn && settle());
 
     function centre({ x, y }: Point, k: number) {
       const { width, height } = size();
@@ -88,6 +85,11 @@ export function useCamera() {
           shift(y + area.y * k, area.height * k, size().height),
         );
       },
+      pointAt({ clientX, clientY }: { clientX: number; clientY: number }): Point {
+        const { left, top } = element().getBoundingClientRect();
+        const [x, y] = now().invert([clientX - left, clientY - top]);
+        return { x, y };
+      },
       closeIn: (area: Area) => centre(middle(area), 0.8),
     };
   }, []);
@@ -96,7 +98,7 @@ export function useCamera() {
   return { frame, picture, world, sight, camera };
 }
 
-export const middle = (area: Area): Point => ({
+const middle = (area: Area): Point => ({
   x: area.x + area.width / 2,
   y: area.y + area.height / 2,
 });

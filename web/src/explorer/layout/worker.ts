@@ -22,14 +22,16 @@ export interface Reply {
 }
 
 // Beyond this, the ranking that gives the shortest edges takes too long.
-const LARGE = 300;
+const LARGE = 400;
 
 self.onmessage = ({ data: { sizes, edges, gap } }: MessageEvent<Request>) => {
   const graph = new Graph();
   const ranker = sizes.length > LARGE ? "tight-tree" : "network-simplex";
   graph.setGraph({ rankdir: "LR", nodesep: 22, edgesep: 14, ranksep: gap, ranker });
   for (const [index, size] of sizes.entries()) graph.setNode(`${index}`, size);
-  for (const [from, to] of edges) if (from !== to) graph.setEdge(`${from}`, `${to}`, {});
+  // Dagre puts the last of equals on top.
+  for (const [from, to] of edges.toReversed())
+    if (from !== to) graph.setEdge(`${from}`, `${to}`, {});
   layout(graph);
   const reply: Reply = {
     centres: sizes.map((_, index) => graph.node(`${index}`)),

@@ -3,8 +3,10 @@ import type { Dataset } from "../../api/shapes";
 import { useAnswer } from "../../api/useAnswer";
 import { InheritedTags, inheritedBy } from "../../datasets/InheritedTags";
 import { OtherNames } from "../../datasets/OtherNames";
+import { links } from "../../shell/links";
 import { useUrl } from "../../shell/useUrl";
 import { columnId } from "../../text/names";
+import { count } from "../../text/numbers";
 import { Empty } from "../../ui/Empty";
 import { Facts } from "../../ui/Facts";
 import { Loaded } from "../../ui/Loaded";
@@ -17,6 +19,7 @@ import { ImpactList } from "./ImpactList";
 import { RunList } from "./RunList";
 
 export function DatasetPanel(chosen: Chosen) {
+  const users = useAnswer("/api/v2/graph/pipelines", { node: chosen.id, limit: 1 }).data;
   return (
     <Loaded answer={useAnswer("/api/v2/dataset", { node: chosen.id })}>
       {(dataset) => (
@@ -24,7 +27,14 @@ export function DatasetPanel(chosen: Chosen) {
           <Heading {...chosen} about={dataset} />
           <Facts
             facts={{
-              Owners: dataset.owners.join(", "),
+              Owners: (chosen.box?.node ?? dataset).owners.join(", "),
+              Pipelines: users ? (
+                <Link href={links.dataset(dataset.id, { tab: "readers-and-writers" })}>
+                  {count(users.writerCount, "writer")}, {count(users.readerCount, "reader")}
+                </Link>
+              ) : (
+                "…"
+              ),
               Tags: dataset.tags.length > 0 && <Tags tags={dataset.tags} />,
               "Last written": dataset.lastWrittenAt && <Time at={dataset.lastWrittenAt} />,
             }}
