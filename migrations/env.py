@@ -1,17 +1,14 @@
-"""Runs the migrations on the database that GABO_DATABASE_URL names."""
+"""Runs the migrations on the caller's connection, or on the database of GABO_DATABASE_URL."""
 
 import asyncio
 import importlib
 import os
 
-import asyncpg
 from alembic import context
-from sqlalchemy import Connection, MetaData, NullPool
-from sqlalchemy.ext.asyncio import create_async_engine
+from sqlalchemy import Connection, MetaData
 
 from gabo.store.migrate import VERSION_TABLE, asyncpg_url
-
-MIGRATION_LOCK = 0x6761626D
+from gabo.store.migration import migrating
 
 
 def described_tables() -> MetaData | None:
@@ -25,25 +22,16 @@ def described_tables() -> MetaData | None:
 
 
 def run_migrations(connection: Connection) -> None:
-    # Whoever waited for the lock reads the version afterwards, and finds nothing left to do.
-    connection.exec_driver_sql("SET LOCAL statement_timeout = 0")
-    connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
     context.configure(connection, target_metadata=described_tables(), version_table=VERSION_TABLE)
     context.run_migrations()
 
 
 async def main() -> None:
-    url = asyncpg_url(os.environ.get("GABO_DATABASE_URL", ""))
-    # asyncpg reads the URL itself, since SQLAlchemy would not understand sslmode.
-    # Without its statement cache it names no prepared statement, which a pooler may not keep.
-    engine = create_async_engine(
-        "postgresql+asyncpg://",
-        async_creator=lambda: asyncpg.connect(url, statement_cache_size=0),
-        poolclass=NullPool,
-        isolation_level="READ COMMITTED",
-    )
-    async with engine.begin() as connection:
-        await connection.run_sync(run_migrations)
+    async with migrating(asyncpg_url(os.environ.get("GABO_DATABASE_URL", ""))) as migration:
+        await migration.alchemy.run_sync(run_migrations)
 
 
-asyncio.run(main())
+if given := context.config.attributes.get("connection"):
+    run_migrations(given)
+else:
+    asyncio.run(main())

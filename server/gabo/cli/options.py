@@ -19,6 +19,7 @@ _METAVARS = {
     "tls_cert": "FILE",
     "tls_key": "FILE",
     "max_nesting": "DEPTH",
+    "read_timeout": "SECONDS",
     "request_timeout": "SECONDS",
 }
 

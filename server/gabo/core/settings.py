@@ -149,11 +149,17 @@ class Settings(BaseModel):
     max_incoming_size: Size = Field(
         default=ByteSize(128 * MIB), description="Total size of the bodies held at one time."
     )
+    read_timeout: float = Field(
+        default=30,
+        gt=0,
+        le=3600,
+        description="Seconds that the database may spend on one step of a question.",
+    )
     request_timeout: float = Field(
         default=30,
         gt=0,
         le=3600,
-        description="Seconds that a client has to send its headers, and again its events.",
+        description="Seconds that a client has to send its headers, and again its body.",
     )
 
     log_format: Annotated[Literal["auto", "json", "text"], BeforeValidator(_lower)] = Field(

@@ -30,11 +30,12 @@ async def get_health() -> Health:
 async def get_readiness(database: NamedDependency[Database]) -> Health:
     """Whether the database answers too."""
     try:
-        async with asyncio.timeout(_READY_SECONDS), database.reading():
-            return Health("ready")
+        async with asyncio.timeout(_READY_SECONDS):
+            await database.ping()
     except (UnavailableError, TimeoutError):
         # The cause may name hosts and users, and this route is open.
         raise UnavailableError("the database is not available") from None
+    return Health("ready")
 
 
 @get("/metrics", media_type="text/plain", tags=["Operations"])

@@ -80,8 +80,9 @@ async def serve(
         aclosing(Refusals(database)) as refusals,
     ):
         credentials = Credentials(settings, keys, database)
+        answering = database.with_read_timeout(settings.read_timeout)
         services = Services(
-            settings, config, database, ingest, Bodies(settings), credentials, refusals
+            settings, config, answering, ingest, Bodies(settings), credentials, refusals
         )
         server: Server = Server(services, listener, lambda: on_ready(server))
         await server.serve([listener.socket])

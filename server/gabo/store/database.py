@@ -2,13 +2,15 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing, suppress
+from dataclasses import dataclass, field, replace
 from time import monotonic
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 import asyncpg
 
 from gabo.core.errors import UnavailableError
+from gabo.store.silence import Watch, connect_named
 
 if TYPE_CHECKING:
     Connection: TypeAlias = asyncpg.pool.PoolConnectionProxy[asyncpg.Record]
@@ -22,6 +24,9 @@ WRITE_LOCK = 0x6761626F
 # Producers give up after 5 s, so a request that cannot get a connection must fail sooner.
 _WAIT_SECONDS = 3.0
 _WRITERS = 3
+# Connections that questions leave free, for tokens, probes and workers.
+_SPARE = 2
+_TIDYING_SECONDS = 1.0
 _PREPARED_STATEMENTS = 300
 _REPLICA_WAIT_SECONDS = 0.25
 _REPLICA_REST_SECONDS = 5.0
@@ -46,7 +51,11 @@ _BEGIN_WRITING = """
     SET LOCAL enable_hashjoin = off;
     SET LOCAL plan_cache_mode = force_generic_plan;
 """
-_LOCK = f"SELECT pg_advisory_xact_lock({WRITE_LOCK})"
+# Servers end a frozen holder of the lock sooner, but may only do so to a session of their own role.
+_LOCK = f"""
+    SET LOCAL idle_in_transaction_session_timeout = '60s';
+    SELECT pg_advisory_xact_lock({WRITE_LOCK})
+"""
 
 _OUTAGES = (
     OSError,
@@ -59,29 +68,49 @@ _OUTAGES = (
 )
 
 
+@dataclass(frozen=True, slots=True)
+class _Pool:
+    url: str = field(repr=False)
+    connections: Pool
+
+
+@dataclass(frozen=True, slots=True)
 class Database:
     """Pools of connections. An outage surfaces as `UnavailableError`.
 
     Writers have a pool of their own, so that slow reads cannot keep events waiting.
     """
 
-    def __init__(self, pool: Pool, writers: Pool, replica: "_Replica | None" = None) -> None:
-        self._pool, self._writers, self._replica = pool, writers, replica
+    _pool: _Pool
+    _writers: _Pool
+    _replica: "_Replica | None"
+    _readers: asyncio.Semaphore
+    _read_seconds: float | None = None
 
     @classmethod
     async def connect(cls, url: str, *, size: int = 8, replica_url: str | None = None) -> Self:
         prepare = not await _is_behind_pooler(url)
         pool, writers = await _pool(url, size, prepare), await _pool(url, _WRITERS, prepare)
         replica = _Replica(await _pool(replica_url, size, prepare)) if replica_url else None
-        return cls(pool, writers, replica)
+        return cls(pool, writers, replica, asyncio.Semaphore(max(1, size - _SPARE)))
+
+    def with_read_timeout(self, seconds: float) -> Self:
+        """The same pools, with a limit on each statement in `reading`."""
+        return replace(self, _read_seconds=seconds)
 
     async def close(self) -> None:
-        pools = [self._pool, self._writers, *([self._replica.pool] if self._replica else [])]
+        all_ = [self._pool, self._writers, *([self._replica.pool] if self._replica else [])]
+        pools = [pool.connections for pool in all_]
         try:
             await asyncio.wait_for(asyncio.gather(*(p.close() for p in pools)), _WAIT_SECONDS)
         except TimeoutError:
             for pool in pools:
                 pool.terminate()
+
+    async def ping(self) -> None:
+        """Answers also while questions take all the connections that they may."""
+        async with self.connection() as connection:
+            await connection.execute(_PROCESS)
 
     def connection(self) -> AbstractAsyncContextManager[Connection]:
         """A connection on which each statement commits by itself."""
@@ -93,11 +122,28 @@ class Database:
 
         It sees everything that was committed before it began, also when a replica serves it.
         """
-        pool = self._pool
-        if self._replica and await self._replica.has_caught_up_with(pool):
-            pool = self._replica.pool
-        async with _borrowed(pool) as connection, _transaction(connection, _BEGIN_READING):
-            yield connection
+        pool, begin, limit = self._pool, _BEGIN_READING, self._read_seconds
+        if limit:
+            begin += f"; SET LOCAL statement_timeout = {max(1, round(limit * 1000))}"
+        try:
+            async with asyncio.timeout(_WAIT_SECONDS):
+                await self._readers.acquire()
+        except TimeoutError:
+            raise UnavailableError("the server is answering too many questions at once") from None
+        try:
+            if self._replica and await self._replica.has_caught_up_with(pool):
+                pool = self._replica.pool
+            async with _borrowed(pool) as connection, _transaction(connection, begin):
+                yield connection
+        except UnavailableError as error:
+            if limit and isinstance(error.__cause__, asyncpg.QueryCanceledError):
+                raise UnavailableError(
+                    f"the question took the database over {limit:g} s and was stopped: "
+                    "ask for less, or raise --read-timeout"
+                ) from error
+            raise
+        finally:
+            self._readers.release()
 
     @asynccontextmanager
     async def writing(self, *, lock: bool = True) -> AsyncIterator[Connection]:
@@ -112,11 +158,11 @@ class Database:
 
 
 class _Replica:
-    def __init__(self, pool: Pool) -> None:
+    def __init__(self, pool: _Pool) -> None:
         self.pool = pool
         self._resting_until = 0.0
 
-    async def has_caught_up_with(self, primary: Pool) -> bool:
+    async def has_caught_up_with(self, primary: _Pool) -> bool:
         """A replica that is behind or away is left alone for a while."""
         if monotonic() < self._resting_until:
             return False
@@ -131,15 +177,17 @@ class _Replica:
         return False
 
 
-async def _pool(url: str, size: int, prepare: bool) -> Pool:
-    return await asyncpg.create_pool(
+async def _pool(url: str, size: int, prepare: bool) -> _Pool:
+    connections = await asyncpg.create_pool(
         url,
         min_size=0,
         max_size=size,
         timeout=_WAIT_SECONDS,
+        connect=connect_named,
         reset=_keep_session,
         statement_cache_size=_PREPARED_STATEMENTS if prepare else 0,
     )
+    return _Pool(url, connections)
 
 
 async def _is_behind_pooler(url: str) -> bool:
@@ -155,22 +203,25 @@ async def _is_behind_pooler(url: str) -> bool:
 
 
 @asynccontextmanager
-async def _borrowed(pool: Pool) -> AsyncIterator[Connection]:
+async def _borrowed(pool: _Pool) -> AsyncIterator[Connection]:
     try:
-        connection = await pool.acquire(timeout=_WAIT_SECONDS)
+        connection = await pool.connections.acquire(timeout=_WAIT_SECONDS)
     except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
         raise _unavailable(error) from error
     try:
-        yield connection
-    except _OUTAGES as error:
-        raise _unavailable(error) from error
-    except (asyncpg.InterfaceError, asyncpg.InternalClientError) as error:
+        name = connection.get_settings().application_name
+        with closing(Watch(pool.url, name, lambda: _drop(connection))):
+            yield connection
+    except (*_OUTAGES, asyncpg.InterfaceError, asyncpg.InternalClientError) as error:
         if _is_lost(connection):
-            raise _unavailable(error) from error
-        raise
+            # What broke this one has most likely broken those that are idle.
+            await pool.connections.expire_connections()
+        elif not isinstance(error, _OUTAGES):
+            raise
+        raise _unavailable(error) from error
     finally:
         with suppress(*_OUTAGES, asyncpg.InterfaceError):
-            await pool.release(connection)
+            await pool.connections.release(connection, timeout=_TIDYING_SECONDS)
 
 
 def savepoint(connection: Connection) -> AbstractAsyncContextManager[None]:
@@ -190,14 +241,26 @@ async def _transaction(
         await connection.execute(begin)
         yield
     except BaseException:
-        with suppress(*_OUTAGES, asyncpg.InterfaceError, asyncpg.InternalClientError):
-            await connection.execute(rollback)
+        undone = False
+        try:
+            with suppress(*_OUTAGES, asyncpg.InterfaceError, asyncpg.InternalClientError):
+                async with asyncio.timeout(_WAIT_SECONDS):
+                    await connection.execute(rollback)
+                undone = True
+        finally:
+            if not undone:
+                _drop(connection)
         raise
     await connection.execute(commit)
 
 
 async def _keep_session(_: object) -> None:
     """Nothing changes a session's state, so the pool need not spend a round trip resetting it."""
+
+
+def _drop(connection: Connection) -> None:
+    with suppress(asyncpg.InterfaceError):
+        connection.terminate()
 
 
 def _is_lost(connection: Connection) -> bool:

@@ -4,6 +4,8 @@ import asyncio
 import os
 import re
 import sys
+from collections.abc import AsyncIterator, Set
+from contextlib import asynccontextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -13,6 +15,9 @@ from gabo.core.errors import GaboError, InvalidError, UnavailableError
 
 # Not Alembic's default name, which Airflow uses and may have in the same database.
 VERSION_TABLE = "gabo_schema_version"
+
+MIGRATION_LOCK = 0x6761626D
+"""Held by whatever replaces tables, and shared by backups."""
 
 _OLDEST_POSTGRES = 14
 _CONNECT_SECONDS = 10
@@ -47,18 +52,24 @@ def revisions() -> tuple[frozenset[str], frozenset[str]]:
 async def migrate(url: str) -> None:
     """Apply the migrations that the database lacks. Several servers may do so at once."""
     url = asyncpg_url(url)
-    applied = await _applied_revisions(url)
-    known, latest = revisions()
-    if unknown := applied - known:
-        raise GaboError(
-            f"the database has schema {', '.join(sorted(unknown))}, made by a newer Gabo "
-            f"(this one knows up to {', '.join(sorted(latest))}): upgrade Gabo"
-        )
-    if applied != latest:
+    applied = await applied_revisions(url)
+    check_known(applied, "the database")
+    if applied != revisions()[1]:
         await _run_alembic(url)
 
 
-async def _applied_revisions(url: str) -> frozenset[str]:
+def check_known(applied: Set[str], holder: str) -> None:
+    known, latest = revisions()
+    if unknown := applied - known:
+        raise GaboError(
+            f"{holder} has schema {', '.join(sorted(unknown))}, made by a newer Gabo "
+            f"(this one knows up to {', '.join(sorted(latest))}): upgrade Gabo"
+        )
+
+
+@asynccontextmanager
+async def connected(url: str) -> AsyncIterator["asyncpg.Connection"]:
+    """One connection, whatever the schema."""
     try:
         connection = await asyncpg.connect(url, timeout=_CONNECT_SECONDS, statement_cache_size=0)
     except asyncpg.ClientConfigurationError as error:
@@ -72,17 +83,23 @@ async def _applied_revisions(url: str) -> frozenset[str]:
         cause = str(error) or f"no answer in {_CONNECT_SECONDS} s"
         raise UnavailableError(f"cannot connect to PostgreSQL at {place}: {cause}") from error
     try:
+        yield connection
+    finally:
+        connection.terminate()
+
+
+async def applied_revisions(url: str) -> frozenset[str]:
+    async with connected(url) as connection:
         check_server(
             connection.get_server_version().major, connection.get_settings().server_encoding
         )
-        if not await connection.fetchval("SELECT to_regclass($1) IS NOT NULL", VERSION_TABLE):
-            return frozenset()
-        rows = await connection.fetch(f"SELECT version_num FROM {VERSION_TABLE}")
+        try:
+            if not await connection.fetchval("SELECT to_regclass($1) IS NOT NULL", VERSION_TABLE):
+                return frozenset()
+            rows = await connection.fetch(f"SELECT version_num FROM {VERSION_TABLE}")
+        except asyncpg.PostgresError as error:
+            raise GaboError(f"cannot read the database's schema version: {error}") from error
         return frozenset(row[0] for row in rows)
-    except asyncpg.PostgresError as error:
-        raise GaboError(f"cannot read the database's schema version: {error}") from error
-    finally:
-        await connection.close()
 
 
 def check_server(major: int, encoding: str) -> None:
@@ -114,18 +131,15 @@ async def _run_alembic(url: str) -> None:
         raise GaboError(f"the database could not be migrated: {cause or 'Alembic was killed'}")
 
 
-def _upgrade() -> None:
-    from alembic import command
-    from alembic.config import Config
-    from sqlalchemy.exc import DBAPIError
+async def _upgrade() -> None:
+    from gabo.store.migration import migrating
 
-    config = Config()
-    config.set_main_option("script_location", str(migrations_folder()).replace("%", "%%"))
-    try:
-        command.upgrade(config, "head")
-    except DBAPIError as error:
-        sys.exit(" ".join(str(error.orig and (error.orig.__cause__ or error.orig)).split()))
+    async with migrating(os.environ["GABO_DATABASE_URL"]) as migration:
+        await migration.upgrade()
 
 
 if __name__ == "__main__":
-    _upgrade()
+    try:
+        asyncio.run(_upgrade())
+    except GaboError as failure:
+        sys.exit(str(failure))

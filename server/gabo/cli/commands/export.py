@@ -2,14 +2,11 @@
 
 import gzip
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from pathlib import Path
-from tempfile import NamedTemporaryFile
-from typing import IO
+from contextlib import nullcontext
 
 import click
 
+from gabo.cli.output_file import output_file
 from gabo.cli.remote import Remote, server_options
 from gabo.cli.terminal import note
 from gabo.core.errors import GaboError
@@ -35,34 +32,10 @@ def command(file: str, packed: bool, remote: Remote) -> None:
         if "ndjson" not in response.headers.get("Content-Type", ""):
             raise GaboError(f"{remote.url} does not answer as Gabo does")
         with (
-            _output(file) as output,
+            output_file(file) as output,
             gzip.GzipFile("", "wb", 6, output, mtime=0) if packed else nullcontext(output) as sink,
         ):
             for chunk in response.iter_bytes():
                 sink.write(chunk)
                 lines += chunk.count(b"\n")
     note(f"Exported {lines:,} {'entry' if lines == 1 else 'entries'}.")
-
-
-@contextmanager
-def _output(name: str) -> Iterator[IO[bytes]]:
-    """A file gets its name once it is whole, so a failure leaves an earlier export as it was."""
-    if name == "-":
-        yield sys.stdout.buffer
-        return
-    path = Path(name)
-    try:
-        if path.exists() and not path.is_file():  # a pipe or a device
-            with path.open("wb") as stream:
-                yield stream
-            return
-        path = path.resolve()
-        with NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as part:
-            try:
-                yield part
-                part.close()
-                Path(part.name).replace(path)
-            finally:
-                Path(part.name).unlink(missing_ok=True)
-    except OSError as error:
-        raise GaboError(f"cannot write {name}: {error.strerror}") from error

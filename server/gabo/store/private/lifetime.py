@@ -46,6 +46,12 @@ def attach_or_start(data_dir: Path, progress: Callable[[str], None]) -> Iterator
         yield url
 
 
+def has_database(data_dir: Path) -> bool:
+    with explained(data_dir):
+        cluster = Cluster(data_dir / "postgres")
+        return cluster.data.exists() or cluster.upgraded.exists()
+
+
 def bin_folder(data_dir: Path, progress: Callable[[str], None]) -> Path:
     """The folder with the `pg_dump`, `pg_restore` and `psql` that match the database."""
     with explained(data_dir):

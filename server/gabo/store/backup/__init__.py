@@ -1,0 +1,1 @@
+"""A copy of the whole database in one file, made without PostgreSQL's own tools."""

@@ -1,0 +1,58 @@
+"""The transaction in which Alembic changes the schema. A server never imports this."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import cast
+
+import asyncpg
+import sqlalchemy
+from alembic import command
+from alembic.config import Config
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+
+from gabo.core.errors import GaboError
+from gabo.store import backfill
+from gabo.store.database import Connection
+from gabo.store.migrate import MIGRATION_LOCK, migrations_folder
+
+
+@dataclass(frozen=True, slots=True)
+class Migration:
+    alchemy: AsyncConnection
+    connection: "asyncpg.Connection"
+    """The same connection, for plain SQL."""
+
+    async def upgrade(self, revision: str = "head") -> None:
+        await self.alchemy.run_sync(_run_alembic, revision)
+        if revision == "head":
+            await backfill.fill(cast("Connection", self.connection))
+
+
+@asynccontextmanager
+async def migrating(url: str) -> AsyncIterator[Migration]:
+    """Whoever waited for the lock reads the version afterwards, and finds nothing left to do."""
+    # asyncpg reads the URL itself, since SQLAlchemy would not understand sslmode.
+    # Without its statement cache it names no prepared statement, which a pooler may not keep.
+    engine = create_async_engine(
+        "postgresql+asyncpg://",
+        async_creator=lambda: asyncpg.connect(url, statement_cache_size=0),
+        poolclass=sqlalchemy.NullPool,
+        isolation_level="READ COMMITTED",
+    )
+    try:
+        async with engine.begin() as alchemy:
+            await alchemy.exec_driver_sql("SET LOCAL statement_timeout = 0")
+            await alchemy.exec_driver_sql(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
+            driver = (await alchemy.get_raw_connection()).driver_connection
+            yield Migration(alchemy, cast("asyncpg.Connection", driver))
+    except DBAPIError as error:
+        cause = error.orig and (error.orig.__cause__ or error.orig)
+        raise GaboError(" ".join(str(cause).split())) from error
+
+
+def _run_alembic(connection: sqlalchemy.Connection, revision: str) -> None:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(migrations_folder()).replace("%", "%%"))
+    command.upgrade(config, revision)

@@ -1,0 +1,1 @@
+"""Gabo under faults. `python -m tests.faults` is the long run."""
