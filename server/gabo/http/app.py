@@ -10,6 +10,7 @@ from litestar.openapi import OpenAPIConfig
 
 import gabo.http
 from gabo.http.auth import authenticate
+from gabo.http.bodies import bound_bodies
 from gabo.http.errors import answer_failure
 from gabo.http.paths import decode_parameters
 from gabo.http.services import Services, dependencies
@@ -33,7 +34,7 @@ def _assemble(openapi: OpenAPIConfig | None, **options: Any) -> Litestar:
     return Litestar(
         [route for found in modules for route in getattr(import_module(found.name), "routes", ())],
         dependencies=dependencies(),
-        middleware=[decode_parameters, authenticate],
+        middleware=[decode_parameters, authenticate, bound_bodies],
         # Litestar looks for a handler by status before it looks by class.
         exception_handlers={Exception: answer_failure, 500: answer_failure},
         openapi_config=openapi,

@@ -1,6 +1,8 @@
 """Uvicorn's HTTP protocol, with stricter handling of what comes before a request's body."""
 
 import asyncio
+import resource
+from typing import ClassVar
 
 import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
@@ -8,20 +10,48 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 # Room for the longest URL that the parser takes (64 KiB) and as much again of headers.
 _LONGEST_HEAD = 128 * 1024
 
+_MOST_CONNECTIONS = 10_000
+_FILES_FOR_OTHER_USES = 256
+
+
+def _room_for_connections() -> int:
+    """Many systems start a process with 1,024 files, and let it ask for more."""
+    wanted = _MOST_CONNECTIONS + _FILES_FOR_OTHER_USES
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < wanted:
+        soft = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+    return (
+        _MOST_CONNECTIONS
+        if not 0 <= soft < wanted
+        else max(soft - _FILES_FOR_OTHER_USES, soft // 2)
+    )
+
 
 class BoundedProtocol(HttpToolsProtocol):
-    """Closes a connection whose headers stall or never end, and declines upgrades."""
+    """Closes a connection whose headers stall or never end, and declines upgrades.
+
+    Each server makes a subclass. When connections run out, the one idle for longest gives way.
+    """
 
     head_seconds = 30.0
+
+    _most_connections: ClassVar[int]
+    _idle: ClassVar[dict["BoundedProtocol", None]]
 
     _deadline: asyncio.TimerHandle | None = None
     _head_bytes: int | None = 0
     """None while a body is being read."""
     _head_without_upgrade = b""
 
+    def __init_subclass__(cls) -> None:
+        cls._most_connections, cls._idle = _room_for_connections(), {}
+
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._expect_request_within(self.head_seconds)
+        if len(self.connections) > self._most_connections and self._idle:
+            next(iter(self._idle))._close_if_idle()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._cancel_deadline()
@@ -75,12 +105,15 @@ class BoundedProtocol(HttpToolsProtocol):
         self._cancel_deadline()
         if not self.transport.is_closing():
             self._deadline = self.loop.call_later(seconds, self._close_if_idle)
+            self._idle[self] = None
 
     def _cancel_deadline(self) -> None:
         if self._deadline:
             self._deadline.cancel()
             self._deadline = None
+            del self._idle[self]
 
     def _close_if_idle(self) -> None:
+        self._cancel_deadline()
         if self.cycle is None or self.cycle.response_complete:
             self.transport.abort()
