@@ -83,6 +83,16 @@ def test_different_statements_are_different_pipelines():
     assert len({sign(queries[0]).digest for queries in PIPELINES.values()}) == len(PIPELINES)
 
 
+@pytest.mark.parametrize(
+    "sql",
+    ["PREPARE {} FROM DELETE FROM t WHERE a = ?", "DEALLOCATE PREPARE {}", "DESCRIBE INPUT {}"],
+)
+def test_a_name_that_a_client_invents_for_a_statement_makes_no_new_pipeline(sql):
+    invented = {sign(sql.format(name)).digest for name in ("statement7", f"st_{'a' * 32}")}
+    assert len(invented) == 1
+    assert sign(sql.format("load_day")).digest not in invented
+
+
 def test_digests_stay_as_released_because_stored_names_hold_them():
     everything = " ".join(sign(queries[0]).digest for queries in PIPELINES.values())
     assert sign("INSERT INTO t1 VALUES (1)").digest == "580c9a7e5e2c65527a2317bcfd7fe0b6"

@@ -24,6 +24,7 @@ _MAX_PATTERN = 100_000
 _MAX_PARSED_STATEMENTS = 200
 # The JDBC driver and the Python client invent a name for each prepared statement.
 _GENERATED_STATEMENT = re.compile(r"statement[0-9]+|st_[0-9a-f]{32}")
+_BEFORE_A_STATEMENT = {("deallocate", "prepare"), ("describe", "input"), ("describe", "output")}
 
 
 @dataclass(frozen=True)
@@ -130,17 +131,24 @@ def _cut_short(tokens: list[str]) -> list[str]:
 
 def _unwrap(tokens: list[str], spelling: Spelling) -> tuple[list[str], list[str]]:
     """A prepared statement apart from its arguments."""
-    if len(tokens) < 2 or tokens[0] != "execute" or ";" in tokens:
+    if len(tokens) < 2 or ";" in tokens:
         return tokens, []
-    if tokens[1] == "immediate" and len(tokens) > 2:
+    if tokens[:2] == ["execute", "immediate"] and len(tokens) > 2:
         inner = immediate_text(tokens[2])
         if inner is not None and tokens[3:4] in ([], ["using"]):
             return _tokens(inner, spelling), tokens[3:]
-    elif tokens[2:3] in ([], ["using"]):
-        return ["execute", "?" if _GENERATED_STATEMENT.fullmatch(tokens[1]) else tokens[1]], tokens[
-            2:
-        ]
+    elif tokens[0] == "execute" and tokens[2:3] in ([], ["using"]):
+        return _unnamed(tokens[:2], 1), tokens[2:]
+    elif tokens[0] == "prepare":
+        return _unnamed(tokens, 1), []
+    elif len(tokens) == 3 and (tokens[0], tokens[1]) in _BEFORE_A_STATEMENT:
+        return _unnamed(tokens, 2), []
     return tokens, []
+
+
+def _unnamed(tokens: list[str], at: int) -> list[str]:
+    generated = _GENERATED_STATEMENT.fullmatch(tokens[at])
+    return [*tokens[:at], "?", *tokens[at + 1 :]] if generated else tokens
 
 
 def _describe(digest: str, shape: list[str], dialect: str) -> Signature:
