@@ -265,6 +265,15 @@ async def test_racing_servers_a_lost_cursor_and_a_replay_repeat_nothing(watching
     assert watching.alerts("all") == before
 
 
+async def test_impossible_times_silence_no_other_alert(watching):
+    for at in ("0001-01-01T00:00:01Z", "9998-12-31T23:59:59Z"):
+        watching.post(e.run_event(f"ran {at}", at=at), e.run_event(f"began {at}", "START", at=at))
+        zone = {"weekdays": "mon", "time_zone": "America/Lima"}
+        set_policy(watching.server, f"job:scheduler:ran {at}", "freshness", max_age="1h", **zone)
+    watching.post(*runs("load", [0], end="FAIL"))
+    assert ("run_failed", "load") in await watching.at(HOUR)
+
+
 async def test_a_quiet_estate_costs_no_evaluations(watching):
     watching.post(*(x for job in "abcde" for x in runs(job, days(10), outputs=[job])))
     await watching.at(9 * DAY + HOUR)

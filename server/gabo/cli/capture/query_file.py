@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 from itertools import chain, islice
-from typing import Any
+from typing import Any, cast
 from zoneinfo import ZoneInfo
 
 from gabo.cli.loading.event_file import Place, Reject, read_events
@@ -67,11 +67,11 @@ class Query:
 
 
 def read_queries(stream: io.BufferedReader, name: str, zone: tzinfo) -> Iterator[Query | Reject]:
-    content = io.BufferedReader(_Rewindable(stream))
+    raw = _Rewindable(stream)
+    content = cast(io.BufferedReader, io.BufferedReader(raw))
     opening = Window(content).ahead(200).lstrip(" \t\n\ufeff\x1e")
-    raw = content.detach()
-    assert isinstance(raw, _Rewindable)
-    content = io.BufferedReader(raw.rewound())
+    content.detach()
+    content = cast(io.BufferedReader, io.BufferedReader(raw.rewound()))
     is_json = re.match(r"\{|\[\s*[{\]]", opening)
     for item in _json_rows(content, name) if is_json else _csv_rows(Window(content), name):
         if isinstance(item, Reject):
@@ -176,7 +176,7 @@ def _layout(head: list[str]) -> tuple[int, str, tuple[str, ...]] | None:
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
             if len(cells) > 1 and {*map(_plain, cells)} & {*_SPELLINGS["sql"].split()}:
                 return number + 1, delimiter, tuple(cells)
-            if len(cells) > 4 and trino_id(cells[0]):
+            if number == 0 and len(cells) > 4 and trino_id(cells[0]):
                 return number, delimiter, _RUNTIME_QUERIES
     return None
 
@@ -187,7 +187,7 @@ def _plain(heading: str) -> str:
 
 def _query(place: Place, row: Mapping[str, Any], zone: tzinfo) -> Query:
     cells = {
-        _plain(key): _mended(str(value)).replace("\0", "\ufffd").strip()
+        _plain(key): _mended(str(value)).rstrip("\0").replace("\0", "\ufffd").strip()
         for key, value in row.items()
         if isinstance(value, str | int | float)
     }

@@ -4,7 +4,7 @@ import click
 
 from gabo.cli.calls import Calls, with_calls
 from gabo.cli.output.formats import ROWS, format_option, print_json
-from gabo.cli.output.lines import Span, moment, print_lines
+from gabo.cli.output.lines import Line, Span, moment, print_lines
 from gabo.cli.output.tables import print_csv, table
 from gabo.cli.terminal import note
 from gabo.core.answers.models import Assets, AssetType, ModelInputs
@@ -73,7 +73,10 @@ def inputs(calls: Calls, *, node: str, version: str | None, form: str) -> None:
             (i.dataset, i.label or "", moment(i.written_at), "yes" * i.direct, str(i.version or ""))
             for i in found.inputs
         ]
-        title = [Span(found.node.id, "strong"), f"  {found.label or found.version or ''}".rstrip()]
+        title: Line = [
+            Span(found.node.id, "strong"),
+            f"  {found.label or found.version or ''}".rstrip(),
+        ]
         print_lines([title, *(table(headings, cells) if cells else ["No inputs are known."])])
     if not found.complete:
         note("The trail is longer than what was followed.")

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Annotated, Literal
 from uuid import UUID
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from gabo.core.answers.nodes import Answer, Node
 
@@ -22,11 +22,11 @@ class AlertKind(StrEnum):
 class Downstream(Answer, kw_only=True):
     """What was downstream when the alert opened. The lists hold the nearest 50 node ids."""
 
-    datasets: list[str] = []
-    jobs: list[str] = []
+    datasets: list[str] = field(default_factory=list)
+    jobs: list[str] = field(default_factory=list)
     dataset_count: int = 0
     job_count: int = 0
-    owners: list[str] = []
+    owners: list[str] = field(default_factory=list)
     complete: bool = True
     """False if the counts are lower bounds."""
 
@@ -46,7 +46,7 @@ class Alert(Answer, kw_only=True):
     resolved_by: str | None = None
     """Null if it resolved by itself."""
     run: UUID | None = None
-    owners: list[str] = []
+    owners: list[str] = field(default_factory=list)
     downstream: Downstream
 
 

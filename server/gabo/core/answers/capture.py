@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from gabo.core.answers.nodes import Answer
 
@@ -11,9 +11,9 @@ _Some = Annotated[list[str], Meta(max_length=5000)]
 
 class CaptureQuestion(Answer, kw_only=True, forbid_unknown_fields=True):
     namespace: str
-    tables: _Some = []
+    tables: _Some = field(default_factory=list)
     """Whole or partial names, as SQL has them."""
-    query_ids: _Some = []
+    query_ids: _Some = field(default_factory=list)
     scanned_jobs: bool = False
     """List the jobs that scans have put in the namespace."""
 

@@ -4,6 +4,8 @@ from datetime import datetime
 from enum import StrEnum
 from uuid import UUID
 
+from msgspec import field
+
 from gabo.core.answers.nodes import Answer, Node, RunBrief
 
 
@@ -19,7 +21,7 @@ class AssetType(StrEnum):
 class Asset(Answer, kw_only=True):
     node: Node
     type: AssetType
-    path: list[str] = []
+    path: list[str] = field(default_factory=list)
     """Node ids from the table that was asked about, or that holds the tag, to this one."""
 
 

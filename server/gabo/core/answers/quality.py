@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from gabo.core.answers.nodes import Answer, Node
 
@@ -119,8 +119,8 @@ class NewMetric(Answer, kw_only=True, forbid_unknown_fields=True):
 
 class NewResults(Answer, kw_only=True, forbid_unknown_fields=True):
     dataset: _Label
-    checks: list[NewCheck] = []
-    metrics: list[NewMetric] = []
+    checks: list[NewCheck] = field(default_factory=list)
+    metrics: list[NewMetric] = field(default_factory=list)
     at: Annotated[datetime, Meta(tz=True)] | None = None
     """Default: now. With a time, sending the same again changes nothing."""
 

@@ -31,6 +31,10 @@ class Due:
     def __len__(self) -> int:
         return len(self.jobs) + len(self.datasets)
 
+    def singly(self) -> list["Due"]:
+        datasets = (Due([], {id_: columns}) for id_, columns in self.datasets.items())
+        return [*(Due([id_], {}) for id_ in self.jobs), *datasets]
+
 
 @asynccontextmanager
 async def taking_turns(database: Database) -> AsyncIterator[Connection]:
@@ -85,6 +89,12 @@ async def postpone(connection: Connection, verdicts: Iterable[Verdict]) -> None:
         (it.id, it.subject, it.again_at, None if it.columns is None else pack_facts(it.columns))
         for it in verdicts
     ]
+    await write_rows(connection, _SQL["postpone"], rows)
+
+
+async def set_aside(connection: Connection, subjects: Due, until: datetime) -> None:
+    rows = [(id_, "job", until, None) for id_ in subjects.jobs]
+    rows += [(id_, "dataset", until, None) for id_ in subjects.datasets]
     await write_rows(connection, _SQL["postpone"], rows)
 
 

@@ -3,16 +3,23 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+import asyncpg
+import structlog
+
 from gabo.core.answers.alerts import Freshness
 from gabo.core.answers.nodes import NodeKind
 from gabo.core.config.alerts import Alerting
 from gabo.governance.alerts import agenda
+from gabo.governance.alerts.agenda import Due
 from gabo.governance.alerts.datasets import dataset_deadlines, judge_datasets
+from gabo.governance.alerts.findings import LONGEST_REST
 from gabo.governance.alerts.jobs import job_deadlines, judge_jobs
 from gabo.governance.alerts.ledger import Ledger
 from gabo.queries.lineage.nodes import describe
 from gabo.queries.lineage.vertex import Vertex
-from gabo.store.database import Connection, Database
+from gabo.store.database import Connection, Database, is_outage, savepoint
+
+_log = structlog.get_logger()
 
 _SUBJECTS = 100
 
@@ -29,22 +36,41 @@ async def evaluate(database: Database, rules: Alerting, cursor: int, now: dateti
     async with agenda.taking_turns(database) as connection:
         cursor, behind = await agenda.follow_log(connection, cursor, now)
         due = await agenda.due(connection, now, _SUBJECTS)
-        ledger = Ledger(connection, rules, now)
-        if due.jobs:
-            entries = await ledger.latest("job", due.jobs)
-            verdicts = await judge_jobs(connection, due.jobs, rules, now)
-            for id_ in due.jobs:
-                await ledger.settle(verdicts.get(id_), entries[id_])
-            await agenda.postpone(connection, verdicts.values())
-            await agenda.forget(connection, "job", set(due.jobs) - set(verdicts))
-        if due.datasets:
-            entries = await ledger.latest("dataset", due.datasets)
-            verdicts = await judge_datasets(connection, due.datasets, entries, rules, now)
-            for id_ in due.datasets:
-                await ledger.settle(verdicts.get(id_), entries[id_])
-            await agenda.postpone(connection, verdicts.values())
-            await agenda.forget(connection, "dataset", set(due.datasets) - set(verdicts))
+        if due and not await _try_to_judge(connection, due, rules, now):
+            # One job with impossible times must not silence the alerts of all others.
+            for one in due.singly():
+                if not await _try_to_judge(connection, one, rules, now):
+                    await agenda.set_aside(connection, one, now + LONGEST_REST)
     return Round(cursor, len(due), behind or len(due) == _SUBJECTS)
+
+
+async def _try_to_judge(connection: Connection, due: Due, rules: Alerting, now: datetime) -> bool:
+    try:
+        async with savepoint(connection):
+            await _judge(connection, due, rules, now)
+    except Exception as error:
+        if is_outage(error) or isinstance(error, asyncpg.InterfaceError):
+            raise
+        if len(due) == 1:
+            _log.exception("could not be judged", jobs=due.jobs, datasets=list(due.datasets))
+        return False
+    return True
+
+
+async def _judge(connection: Connection, due: Due, rules: Alerting, now: datetime) -> None:
+    ledger = Ledger(connection, rules, now)
+    for subject, ids in (("job", due.jobs), ("dataset", list(due.datasets))):
+        if not ids:
+            continue
+        entries = await ledger.latest(subject, ids)
+        if subject == "job":
+            verdicts = await judge_jobs(connection, ids, rules, now)
+        else:
+            verdicts = await judge_datasets(connection, due.datasets, entries, rules, now)
+        for id_ in ids:
+            await ledger.settle(verdicts.get(id_), entries[id_])
+        await agenda.postpone(connection, verdicts.values())
+        await agenda.forget(connection, subject, set(ids) - set(verdicts))
 
 
 async def freshness(connection: Connection, subject: Vertex, now: datetime) -> Freshness:

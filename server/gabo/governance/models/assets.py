@@ -74,7 +74,7 @@ async def assets_touching(
 async def _types(
     connection: Connection, among: Collection[Vertex] | None, wanted: Collection[AssetType]
 ) -> dict[Vertex, AssetType]:
-    found = {}
+    found: dict[Vertex, AssetType] = {}
     for type_ in _JOB_TYPES:
         jobs = (Vertex.job(id_) for (id_,) in await connection.fetch(_SQL["jobs"], [type_]))
         found |= {job: type_ for job in jobs if among is None or job in among}
