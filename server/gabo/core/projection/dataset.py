@@ -87,11 +87,18 @@ def started_on(run: RunFacts) -> datetime | None:
     return run.last_start_at if run.completed_at else None
 
 
+def only_names(run: RunFacts) -> bool:
+    """Marquez's PUT of a job, scanned code and a declared flow name outputs but write none."""
+    of_job = run.static and run.claim is not None
+    return of_job and run.origin in (Origin.API, Origin.STATIC, Origin.DECLARED)
+
+
 def written_at(run: RunFacts) -> datetime | None:
     """When one event shows that its outputs existed.
 
     A task lists the tables that its SQL names, even those it drops, so its end proves nothing.
     """
     if run.static:
-        return None if run.origin in (Origin.CATALOG, Origin.STATIC) else run.last_at
+        unseen = run.origin in (Origin.CATALOG, Origin.STATIC) or only_names(run)
+        return None if unseen else run.last_at
     return None if job_type(run.job_facets)[2] == "TASK" else run.completed_at

@@ -1,6 +1,6 @@
 """What a run's facts mean for each dataset that it touched."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from hashlib import blake2b
 from typing import NamedTuple
@@ -10,7 +10,7 @@ import msgspec
 
 from gabo.core.names import Name, hash_id
 from gabo.core.projection.columns import expansion_id
-from gabo.core.projection.dataset import SchemaKind
+from gabo.core.projection.dataset import SchemaKind, only_names
 from gabo.core.projection.facets import blob_ids, blob_of, detail_of
 from gabo.core.projection.run import Change, Origin, Role, RunFacts, State, Use
 from gabo.core.sql.ddl import Action
@@ -20,6 +20,14 @@ _CHECKS = frozenset(
     | {"greatExpectations_assertions"}
 )
 _SCHEMA_RANKS: dict[str | None, int] = {SchemaKind.TYPED: 2, SchemaKind.NAMES: 1}
+# Trino sends no lifecycle facet. Of these verbs, ALTER stands for all that edit rows in place.
+_LIFECYCLES = {
+    **dict.fromkeys(("CREATE TABLE", "CREATE VIEW", "CREATE MATERIALIZED VIEW"), "CREATE"),
+    **dict.fromkeys(("ALTER TABLE", "UPDATE", "DELETE FROM"), "ALTER"),
+    "TRUNCATE TABLE": "TRUNCATE",
+}
+# A stream ends only by failing or being stopped. One that ends sooner never got going.
+_STREAM_UNDER_WAY = timedelta(minutes=5)
 
 
 class WriteStatus(StrEnum):
@@ -49,11 +57,10 @@ class Touch(NamedTuple):
 
 
 def touches_of(run: RunFacts) -> list[Touch]:
-    status = _status(run)
-    # Marquez's PUT of a job, and scanned code, name outputs without writing them.
-    only_names = run.static and run.claim and run.origin in (Origin.API, Origin.STATIC)
-    holds = status in (WriteStatus.COMMITTED, WriteStatus.DESCRIBED) and not only_names
-    versioned = run.origin != Origin.CATALOG and not only_names
+    status, named = write_status(run), only_names(run)
+    holds = status in (WriteStatus.COMMITTED, WriteStatus.DESCRIBED) and not named
+    versioned = run.origin not in (Origin.CATALOG, Origin.DECLARED) and not named
+    by_verb = _LIFECYCLES.get(run.query.verb) if run.query and run.query.grouped else None
     touches = []
     for role, id_, use in run.uses():
         writes = role is Role.OUTPUT
@@ -70,7 +77,7 @@ def touches_of(run: RunFacts) -> list[Touch]:
                 _SCHEMA_RANKS.get(detail_of(use.facets, "schema"), 0) if writes and holds else 0,
                 not (_CHECKS.isdisjoint(use.facets) and _CHECKS.isdisjoint(use.io_facets)),
                 status if writes else None,
-                _lifecycle(use)[0],
+                _lifecycle(use)[0] or (by_verb if writes else None),
                 blob_ids(use.facets),
                 blob_ids(use.io_facets),
             )
@@ -106,11 +113,12 @@ def changes_of(run: RunFacts) -> list[Change]:
     return changes
 
 
-def _status(run: RunFacts) -> WriteStatus:
+def write_status(run: RunFacts) -> WriteStatus:
     if run.static:
         return WriteStatus.DESCRIBED
     if run.state in (State.FAILED, State.ABORTED):
-        return WriteStatus.FAILED
+        flowed = run.streaming and run.updated_at - run.at >= _STREAM_UNDER_WAY
+        return WriteStatus.COMMITTED if flowed else WriteStatus.FAILED
     return WriteStatus.COMMITTED if run.ending or run.streaming else WriteStatus.PENDING
 
 
