@@ -6,6 +6,116 @@ info:
 servers:
 - url: /
 paths:
+  /api/v1/column-lineage:
+    get:
+      tags:
+      - Lineage
+      summary: GetColumnLineage
+      description: The columns that producers reported as the sources of a node's columns.
+      operationId: ApiV1ColumnLineageGetColumnLineage
+      parameters:
+      - name: nodeId
+        in: query
+        schema:
+          type: string
+          description: A dataset, datasetField or job, with `#VERSION` if past.
+        description: A dataset, datasetField or job, with `#VERSION` if past.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: depth
+        in: query
+        schema:
+          type: integer
+          maximum: 2147483647.0
+          minimum: 0.0
+          default: 20
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: withDownstream
+        in: query
+        schema:
+          type: boolean
+          default: false
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FieldGraph'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v1/events:
+    get:
+      tags:
+      - Events
+      summary: ListLatestEvents
+      description: Run events, newest first.
+      operationId: ApiV1EventsListLatestEvents
+      parameters:
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 2147483647.0
+          minimum: 0.0
+          default: 100
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: offset
+        in: query
+        schema:
+          type: integer
+          maximum: 2147483647.0
+          minimum: 0.0
+          default: 0
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LatestEvents'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
   /api/v1/events/lineage:
     get:
       tags:
@@ -81,6 +191,64 @@ paths:
           $ref: '#/components/responses/Unauthorized'
         '403':
           $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v1/events/{namespace}:
+    get:
+      tags:
+      - Events
+      summary: ListEventsOfNamespace
+      description: The run events of one namespace's jobs, newest first.
+      operationId: ApiV1EventsNamespaceListEventsOfNamespace
+      parameters:
+      - name: namespace
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 2147483647.0
+          minimum: 0.0
+          default: 100
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: offset
+        in: query
+        schema:
+          type: integer
+          maximum: 2147483647.0
+          minimum: 0.0
+          default: 0
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LatestEvents'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
         '503':
           $ref: '#/components/responses/Unavailable'
       deprecated: false
@@ -185,6 +353,102 @@ paths:
       security:
       - token:
         - read
+  /api/v1/jobs/runs/{run_id}/abort:
+    post:
+      tags:
+      - Runs
+      summary: AbortRun
+      description: Change the state of a run. Of several endings, the latest by `at` holds.
+      operationId: ApiV1JobsRunsRunIdAbortAbortRun
+      parameters:
+      - name: run_id
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: at
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: When, in ISO 8601. By default, now.
+        description: When, in ISO 8601. By default, now.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+  /api/v1/jobs/runs/{run_id}/complete:
+    post:
+      tags:
+      - Runs
+      summary: CompleteRun
+      description: Change the state of a run. Of several endings, the latest by `at` holds.
+      operationId: ApiV1JobsRunsRunIdCompleteCompleteRun
+      parameters:
+      - name: run_id
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: at
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: When, in ISO 8601. By default, now.
+        description: When, in ISO 8601. By default, now.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
   /api/v1/jobs/runs/{run_id}/facets:
     get:
       tags:
@@ -231,6 +495,102 @@ paths:
       security:
       - token:
         - read
+  /api/v1/jobs/runs/{run_id}/fail:
+    post:
+      tags:
+      - Runs
+      summary: FailRun
+      description: Change the state of a run. Of several endings, the latest by `at` holds.
+      operationId: ApiV1JobsRunsRunIdFailFailRun
+      parameters:
+      - name: run_id
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: at
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: When, in ISO 8601. By default, now.
+        description: When, in ISO 8601. By default, now.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+  /api/v1/jobs/runs/{run_id}/start:
+    post:
+      tags:
+      - Runs
+      summary: StartRun
+      description: Change the state of a run. Of several endings, the latest by `at` holds.
+      operationId: ApiV1JobsRunsRunIdStartStartRun
+      parameters:
+      - name: run_id
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: at
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: When, in ISO 8601. By default, now.
+        description: When, in ISO 8601. By default, now.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
   /api/v1/lineage:
     get:
       tags:
@@ -267,7 +627,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Graph'
+                $ref: '#/components/schemas/http_v1_shapes_graph_Graph'
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -418,6 +778,41 @@ paths:
       - token:
         - read
   /api/v1/namespaces/{namespace}:
+    delete:
+      tags:
+      - Namespaces
+      summary: DeleteNamespace
+      description: Hide a namespace with its jobs and datasets. A new event brings back what it names.
+      operationId: ApiV1NamespacesDeleteNamespace
+      parameters:
+      - name: namespace
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Namespace'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
     get:
       tags:
       - Namespaces
@@ -453,6 +848,69 @@ paths:
       security:
       - token:
         - read
+    put:
+      tags:
+      - Namespaces
+      summary: PutNamespace
+      description: Create a namespace, or change its owner and description.
+      operationId: ApiV1NamespacesPutNamespace
+      parameters:
+      - name: namespace
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Namespace'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/TooSlow'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnknownEncoding'
+        '422':
+          $ref: '#/components/responses/NoEvent'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              properties:
+                ownerName:
+                  pattern: \S
+                  title: Ownername
+                  type: string
+                description:
+                  anyOf:
+                  - type: string
+                  - type: 'null'
+                  default: null
+                  title: Description
+              required:
+              - ownerName
+              title: NamespaceDefinition
+              type: object
   /api/v1/namespaces/{namespace}/datasets:
     get:
       tags:
@@ -512,6 +970,47 @@ paths:
       - token:
         - read
   /api/v1/namespaces/{namespace}/datasets/{dataset}:
+    delete:
+      tags:
+      - Datasets
+      summary: DeleteDataset
+      description: Hide a dataset under all its names, until an event names it again.
+      operationId: ApiV1NamespacesDatasetsDeleteDataset
+      parameters:
+      - name: namespace
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: dataset
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
     get:
       tags:
       - Datasets
@@ -553,6 +1052,348 @@ paths:
       security:
       - token:
         - read
+    put:
+      tags:
+      - Datasets
+      summary: PutDataset
+      description: Create or change a dataset. With `runId`, that run wrote it.
+      operationId: ApiV1NamespacesDatasetsPutDataset
+      parameters:
+      - name: namespace
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: dataset
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/TooSlow'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnknownEncoding'
+        '422':
+          $ref: '#/components/responses/NoEvent'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              properties:
+                type:
+                  enum:
+                  - DB_TABLE
+                  - STREAM
+                  title: Type
+                  type: string
+                physicalName:
+                  pattern: \S
+                  title: Physicalname
+                  type: string
+                sourceName:
+                  pattern: \S
+                  title: Sourcename
+                  type: string
+                schemaLocation:
+                  anyOf:
+                  - type: string
+                  - type: 'null'
+                  default: null
+                  title: Schemalocation
+                fields:
+                  anyOf:
+                  - items:
+                      properties:
+                        name:
+                          pattern: \S
+                          title: Name
+                          type: string
+                        type:
+                          anyOf:
+                          - type: string
+                          - type: 'null'
+                          default: null
+                          title: Type
+                        description:
+                          anyOf:
+                          - type: string
+                          - type: 'null'
+                          default: null
+                          title: Description
+                        tags:
+                          anyOf:
+                          - items:
+                              pattern: \S
+                              type: string
+                            type: array
+                          - type: 'null'
+                          default: null
+                          title: Tags
+                      required:
+                      - name
+                      title: ColumnDefinition
+                      type: object
+                    type: array
+                  - type: 'null'
+                  default: null
+                  title: Fields
+                tags:
+                  anyOf:
+                  - items:
+                      pattern: \S
+                      type: string
+                    type: array
+                  - type: 'null'
+                  default: null
+                  title: Tags
+                description:
+                  anyOf:
+                  - type: string
+                  - type: 'null'
+                  default: null
+                  title: Description
+                runId:
+                  anyOf:
+                  - pattern: \S
+                    type: string
+                  - type: 'null'
+                  default: null
+                  title: Runid
+              required:
+              - type
+              - physicalName
+              - sourceName
+              title: DatasetDefinition
+              type: object
+  /api/v1/namespaces/{namespace}/datasets/{dataset}/fields/{field}/tags/{tag}:
+    delete:
+      tags:
+      - Datasets
+      summary: UntagField
+      description: Remove a tag from a column, as it is spelled and in upper case.
+      operationId: ApiV1NamespacesDatasetsFieldsTagsUntagField
+      parameters:
+      - name: namespace
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: dataset
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: field
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: tag
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+    post:
+      tags:
+      - Datasets
+      summary: TagField
+      description: Tag a column. The tag is put in upper case, as in Marquez.
+      operationId: ApiV1NamespacesDatasetsFieldsTagsTagField
+      parameters:
+      - name: namespace
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: dataset
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: field
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: tag
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+  /api/v1/namespaces/{namespace}/datasets/{dataset}/tags/{tag}:
+    delete:
+      tags:
+      - Datasets
+      summary: UntagDataset
+      description: Remove a tag from a dataset, whichever of its names it was set under.
+      operationId: ApiV1NamespacesDatasetsTagsUntagDataset
+      parameters:
+      - name: namespace
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: dataset
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: tag
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+    post:
+      tags:
+      - Datasets
+      summary: TagDataset
+      description: Tag a dataset.
+      operationId: ApiV1NamespacesDatasetsTagsTagDataset
+      parameters:
+      - name: namespace
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: dataset
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: tag
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
   /api/v1/namespaces/{namespace}/datasets/{dataset}/versions:
     get:
       tags:
@@ -736,6 +1577,47 @@ paths:
       - token:
         - read
   /api/v1/namespaces/{namespace}/jobs/{job}:
+    delete:
+      tags:
+      - Jobs
+      summary: DeleteJob
+      description: Hide a job and its children, each until an event names it again.
+      operationId: ApiV1NamespacesJobsDeleteJob
+      parameters:
+      - name: namespace
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: job
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
     get:
       tags:
       - Jobs
@@ -777,6 +1659,138 @@ paths:
       security:
       - token:
         - read
+    put:
+      tags:
+      - Jobs
+      summary: PutJob
+      description: Create or replace a job. Its inputs and outputs must exist.
+      operationId: ApiV1NamespacesJobsPutJob
+      parameters:
+      - name: namespace
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: job
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/TooSlow'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnknownEncoding'
+        '422':
+          $ref: '#/components/responses/NoEvent'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              properties:
+                type:
+                  enum:
+                  - BATCH
+                  - STREAM
+                  - SERVICE
+                  title: Type
+                  type: string
+                inputs:
+                  items:
+                    properties:
+                      namespace:
+                        pattern: \S
+                        title: Namespace
+                        type: string
+                      name:
+                        pattern: \S
+                        title: Name
+                        type: string
+                    required:
+                    - namespace
+                    - name
+                    title: DatasetId
+                    type: object
+                  title: Inputs
+                  type: array
+                outputs:
+                  items:
+                    properties:
+                      namespace:
+                        pattern: \S
+                        title: Namespace
+                        type: string
+                      name:
+                        pattern: \S
+                        title: Name
+                        type: string
+                    required:
+                    - namespace
+                    - name
+                    title: DatasetId
+                    type: object
+                  title: Outputs
+                  type: array
+                location:
+                  anyOf:
+                  - type: string
+                  - type: 'null'
+                  default: null
+                  title: Location
+                description:
+                  anyOf:
+                  - type: string
+                  - type: 'null'
+                  default: null
+                  title: Description
+                runId:
+                  anyOf:
+                  - pattern: \S
+                    type: string
+                  - type: 'null'
+                  default: null
+                  title: Runid
+                tags:
+                  anyOf:
+                  - items:
+                      pattern: \S
+                      type: string
+                    type: array
+                  - type: 'null'
+                  default: null
+                  title: Tags
+              required:
+              - type
+              - inputs
+              - outputs
+              title: JobDefinition
+              type: object
   /api/v1/namespaces/{namespace}/jobs/{job}/runs:
     get:
       tags:
@@ -841,6 +1855,190 @@ paths:
       security:
       - token:
         - read
+    post:
+      tags:
+      - Runs
+      summary: CreateRun
+      description: Create a run of a job, in the state NEW.
+      operationId: ApiV1NamespacesJobsRunsCreateRun
+      parameters:
+      - name: namespace
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: job
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      responses:
+        '201':
+          description: Document created, URL follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/TooSlow'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnknownEncoding'
+        '422':
+          $ref: '#/components/responses/NoEvent'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              properties:
+                id:
+                  anyOf:
+                  - pattern: \S
+                    type: string
+                  - type: 'null'
+                  default: null
+                  title: Id
+                nominalStartTime:
+                  anyOf:
+                  - type: string
+                  - type: 'null'
+                  default: null
+                  title: Nominalstarttime
+                nominalEndTime:
+                  anyOf:
+                  - type: string
+                  - type: 'null'
+                  default: null
+                  title: Nominalendtime
+                args:
+                  anyOf:
+                  - additionalProperties:
+                      anyOf:
+                      - type: string
+                      - type: integer
+                      - type: number
+                      - type: boolean
+                      - type: 'null'
+                    type: object
+                  - type: 'null'
+                  default: null
+                  title: Args
+              title: RunDefinition
+              type: object
+  /api/v1/namespaces/{namespace}/jobs/{job}/tags/{tag}:
+    delete:
+      tags:
+      - Jobs
+      summary: UntagJob
+      description: Remove a tag from a job.
+      operationId: ApiV1NamespacesJobsTagsUntagJob
+      parameters:
+      - name: namespace
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: job
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: tag
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+    post:
+      tags:
+      - Jobs
+      summary: TagJob
+      description: Tag a job.
+      operationId: ApiV1NamespacesJobsTagsTagJob
+      parameters:
+      - name: namespace
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: job
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      - name: tag
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
   /api/v1/namespaces/{namespace}/jobs/{job}/versions:
     get:
       tags:
@@ -1002,6 +2200,111 @@ paths:
       security:
       - token:
         - read
+  /api/v1/search:
+    get:
+      tags:
+      - Search
+      summary: SearchNames
+      description: The datasets and jobs whose name holds `q`, in any case. `%` and `_` are wildcards.
+      operationId: ApiV1SearchSearchNames
+      parameters:
+      - name: q
+        in: query
+        schema:
+          type: string
+          maxLength: 2000
+          default: ''
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: filter
+        in: query
+        schema:
+          type: string
+          description: dataset or job
+          default: ''
+        description: dataset or job
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: sort
+        in: query
+        schema:
+          type: string
+          description: name or update_at
+          default: name
+        description: name or update_at
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 2147483647.0
+          minimum: 0.0
+          default: 10
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: namespace
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: before
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: A day in UTC, as YYYY-MM-DD.
+        description: A day in UTC, as YYYY-MM-DD.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: after
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: A day in UTC, as YYYY-MM-DD.
+        description: A day in UTC, as YYYY-MM-DD.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NameSearchResults'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
   /api/v1/sources:
     get:
       tags:
@@ -1088,6 +2391,73 @@ paths:
       security:
       - token:
         - read
+    put:
+      tags:
+      - Sources
+      summary: PutSource
+      description: Create or replace a source.
+      operationId: ApiV1SourcesPutSource
+      parameters:
+      - name: source
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Source'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/TooSlow'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnknownEncoding'
+        '422':
+          $ref: '#/components/responses/NoEvent'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              properties:
+                type:
+                  pattern: \S
+                  title: Type
+                  type: string
+                connectionUrl:
+                  title: Connectionurl
+                  type: string
+                description:
+                  anyOf:
+                  - type: string
+                  - type: 'null'
+                  default: null
+                  title: Description
+              required:
+              - type
+              - connectionUrl
+              title: SourceDefinition
+              type: object
   /api/v1/stats/datasets:
     get:
       tags:
@@ -1354,6 +2724,1318 @@ paths:
       security:
       - token:
         - read
+  /api/v1/tags/{tag}:
+    put:
+      tags:
+      - Tags
+      summary: PutTag
+      description: Create a tag, or change its description.
+      operationId: ApiV1TagsPutTag
+      parameters:
+      - name: tag
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tag'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/TooSlow'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnknownEncoding'
+        '422':
+          $ref: '#/components/responses/NoEvent'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              properties:
+                description:
+                  anyOf:
+                  - type: string
+                  - type: 'null'
+                  default: null
+                  title: Description
+              title: TagDefinition
+              type: object
+  /api/v2/alerts:
+    get:
+      tags:
+      - Alerts
+      summary: GetAlerts
+      description: Alerts, newest first, with what is downstream of each.
+      operationId: ApiV2AlertsGetAlerts
+      parameters:
+      - name: state
+        in: query
+        schema:
+          type: string
+          enum:
+          - open
+          - resolved
+          - all
+          default: open
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: kind
+        in: query
+        schema:
+          oneOf:
+          - items:
+              $ref: '#/components/schemas/AlertKind'
+            type: array
+          - type: 'null'
+          description: May repeat.
+        description: May repeat.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: node
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Only this job's or dataset's.
+        description: Only this job's or dataset's.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 1.0
+          default: 100
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: offset
+        in: query
+        schema:
+          type: integer
+          maximum: 2147483648.0
+          minimum: 0.0
+          default: 0
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Alerts'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/alerts/{alert}:
+    get:
+      tags:
+      - Alerts
+      summary: GetAlert
+      description: One alert, and how its notices fared at each webhook.
+      operationId: ApiV2AlertsGetAlert
+      parameters:
+      - name: alert
+        in: path
+        schema:
+          type: string
+          description: The alert's id.
+        description: The alert's id.
+        required: true
+        deprecated: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AlertDetail'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/alerts/{alert}/resolve:
+    post:
+      tags:
+      - Alerts
+      summary: ResolveAlert
+      description: Resolve an alert by hand. Another opens only when something new goes wrong.
+      operationId: ApiV2AlertsResolveResolveAlert
+      parameters:
+      - name: alert
+        in: path
+        schema:
+          type: string
+          description: The alert's id.
+        description: The alert's id.
+        required: true
+        deprecated: false
+      requestBody:
+        content:
+          application/json:
+            schema:
+              oneOf:
+              - $ref: '#/components/schemas/Resolution'
+              - type: 'null'
+        required: true
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Alert'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+  /api/v2/analyses:
+    get:
+      tags:
+      - Evidence
+      summary: ListAnalyses
+      description: The saved analyses, newest first.
+      operationId: ApiV2AnalysesListAnalyses
+      parameters:
+      - name: node
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Only changes to this node.
+        description: Only changes to this node.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 1.0
+          default: 100
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: offset
+        in: query
+        schema:
+          type: integer
+          maximum: 2147483648.0
+          minimum: 0.0
+          default: 0
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Analyses'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+    post:
+      tags:
+      - Evidence
+      summary: SaveAnalysis
+      description: Work out the impact of a change, and keep it. It cannot be changed or removed.
+      operationId: ApiV2AnalysesSaveAnalysis
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AnalysisRequest'
+        required: true
+      responses:
+        '201':
+          description: Document created, URL follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Analysis'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+  /api/v2/analyses/{analysis}:
+    get:
+      tags:
+      - Evidence
+      summary: GetAnalysis
+      description: One analysis, as it was saved.
+      operationId: ApiV2AnalysesAnalysisGetAnalysis
+      parameters:
+      - name: analysis
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Analysis'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/analyses/{analysis}/sign-offs:
+    post:
+      tags:
+      - Evidence
+      summary: SignOffAnalysis
+      description: Approve or reject an analysis, as the caller. Each caller decides once.
+      operationId: ApiV2AnalysesAnalysisSignOffsSignOffAnalysis
+      parameters:
+      - name: analysis
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SignOffRequest'
+        required: true
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Analysis'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+  /api/v2/annotations/description:
+    delete:
+      tags:
+      - Annotations
+      summary: ClearDescription
+      description: Go back to the producer's description.
+      operationId: ApiV2AnnotationsDescriptionClearDescription
+      parameters:
+      - name: nodeId
+        in: query
+        schema:
+          type: string
+          description: '`dataset:NAMESPACE:NAME`, `datasetField:NAMESPACE:NAME:COLUMN` or `job:NAMESPACE:NAME`'
+        description: '`dataset:NAMESPACE:NAME`, `datasetField:NAMESPACE:NAME:COLUMN` or `job:NAMESPACE:NAME`'
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '204':
+          description: Request fulfilled, nothing follows
+          headers: {}
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+    put:
+      tags:
+      - Annotations
+      summary: SetDescription
+      description: Describe a dataset, column or job, in place of what its producer says.
+      operationId: ApiV2AnnotationsDescriptionSetDescription
+      parameters:
+      - name: nodeId
+        in: query
+        schema:
+          type: string
+          description: '`dataset:NAMESPACE:NAME`, `datasetField:NAMESPACE:NAME:COLUMN` or `job:NAMESPACE:NAME`'
+        description: '`dataset:NAMESPACE:NAME`, `datasetField:NAMESPACE:NAME:COLUMN` or `job:NAMESPACE:NAME`'
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '204':
+          description: Request fulfilled, nothing follows
+          headers: {}
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/TooSlow'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnknownEncoding'
+        '422':
+          $ref: '#/components/responses/NoEvent'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              properties:
+                description:
+                  anyOf:
+                  - type: string
+                  - type: 'null'
+                  title: Description
+              required:
+              - description
+              title: Description
+              type: object
+  /api/v2/annotations/owners:
+    delete:
+      tags:
+      - Annotations
+      summary: RemoveOwner
+      description: Remove an owner that was added here.
+      operationId: ApiV2AnnotationsOwnersRemoveOwner
+      parameters:
+      - name: nodeId
+        in: query
+        schema:
+          type: string
+          description: '`dataset:NAMESPACE:NAME`, `datasetField:NAMESPACE:NAME:COLUMN` or `job:NAMESPACE:NAME`'
+        description: '`dataset:NAMESPACE:NAME`, `datasetField:NAMESPACE:NAME:COLUMN` or `job:NAMESPACE:NAME`'
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: owner
+        in: query
+        schema:
+          type: string
+          minLength: 1
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '204':
+          description: Request fulfilled, nothing follows
+          headers: {}
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+    put:
+      tags:
+      - Annotations
+      summary: AddOwner
+      description: Add an owner to a dataset or job.
+      operationId: ApiV2AnnotationsOwnersAddOwner
+      parameters:
+      - name: nodeId
+        in: query
+        schema:
+          type: string
+          description: '`dataset:NAMESPACE:NAME`, `datasetField:NAMESPACE:NAME:COLUMN` or `job:NAMESPACE:NAME`'
+        description: '`dataset:NAMESPACE:NAME`, `datasetField:NAMESPACE:NAME:COLUMN` or `job:NAMESPACE:NAME`'
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: owner
+        in: query
+        schema:
+          type: string
+          minLength: 1
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: type
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Such as `team`.
+        description: Such as `team`.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '204':
+          description: Request fulfilled, nothing follows
+          headers: {}
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+  /api/v2/annotations/tags:
+    delete:
+      tags:
+      - Annotations
+      summary: RemoveTag
+      description: Remove a tag. One that a producer sends stays, and the answer is 400.
+      operationId: ApiV2AnnotationsTagsRemoveTag
+      parameters:
+      - name: nodeId
+        in: query
+        schema:
+          type: string
+          description: '`dataset:NAMESPACE:NAME`, `datasetField:NAMESPACE:NAME:COLUMN` or `job:NAMESPACE:NAME`'
+        description: '`dataset:NAMESPACE:NAME`, `datasetField:NAMESPACE:NAME:COLUMN` or `job:NAMESPACE:NAME`'
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: tag
+        in: query
+        schema:
+          type: string
+          minLength: 1
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '204':
+          description: Request fulfilled, nothing follows
+          headers: {}
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+    put:
+      tags:
+      - Annotations
+      summary: AddTag
+      description: Tag a dataset, column or job.
+      operationId: ApiV2AnnotationsTagsAddTag
+      parameters:
+      - name: nodeId
+        in: query
+        schema:
+          type: string
+          description: '`dataset:NAMESPACE:NAME`, `datasetField:NAMESPACE:NAME:COLUMN` or `job:NAMESPACE:NAME`'
+        description: '`dataset:NAMESPACE:NAME`, `datasetField:NAMESPACE:NAME:COLUMN` or `job:NAMESPACE:NAME`'
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: tag
+        in: query
+        schema:
+          type: string
+          minLength: 1
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '204':
+          description: Request fulfilled, nothing follows
+          headers: {}
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+  /api/v2/audit:
+    get:
+      tags:
+      - Evidence
+      summary: GetAuditTrail
+      description: Every change that a person or a token made, newest first.
+      operationId: ApiV2AuditGetAuditTrail
+      parameters:
+      - name: actor
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: A token's or a person's name.
+        description: A token's or a person's name.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: subject
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Part of the subject's id.
+        description: Part of the subject's id.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: topic
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Such as `tag` or `token`.
+        description: Such as `tag` or `token`.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: since
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: A time or a date.
+        description: A time or a date.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: until
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: A time or a date.
+        description: A time or a date.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: cursor
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: The `next` of the last page.
+        description: The `next` of the last page.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 1.0
+          default: 100
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuditTrail'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+  /api/v2/capture/context:
+    post:
+      tags:
+      - Capture
+      summary: PostCaptureContext
+      description: The columns of tables that SQL names, and the queries and scanned jobs already known.
+      operationId: ApiV2CaptureContextPostCaptureContext
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CaptureQuestion'
+        required: true
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CaptureContext'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/capture/disagreements:
+    get:
+      tags:
+      - Capture
+      summary: GetDisagreements
+      description: Edges that one of runs, query logs, scans and declarations has, and another lacks.
+      operationId: ApiV2CaptureDisagreementsGetDisagreements
+      parameters:
+      - name: node
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Only this dataset.
+        description: Only this dataset.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 5000.0
+          minimum: 1.0
+          description: Datasets to compare.
+          default: 500
+        description: Datasets to compare.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: offset
+        in: query
+        schema:
+          type: integer
+          maximum: 2147483648.0
+          minimum: 0.0
+          default: 0
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Disagreements'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/coverage:
+    get:
+      tags:
+      - Glossary
+      summary: GetCoverage
+      description: Whether each term is traced to a source at column level, how, and where the trace breaks.
+      operationId: ApiV2CoverageGetCoverage
+      parameters:
+      - name: term
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Only this term.
+        description: Only this term.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: critical
+        in: query
+        schema:
+          type: boolean
+          description: Only critical data elements.
+          default: false
+        description: Only critical data elements.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: asOf
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Answer as of this time.
+        description: Answer as of this time.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 1.0
+          default: 100
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: offset
+        in: query
+        schema:
+          type: integer
+          maximum: 2147483648.0
+          minimum: 0.0
+          default: 0
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Coverage'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/dataset:
+    get:
+      tags:
+      - Catalog
+      summary: ShowDataset
+      description: One dataset, with its columns, other names, owners, tags and facets.
+      operationId: ApiV2DatasetShowDataset
+      parameters:
+      - name: node
+        in: query
+        schema:
+          type: string
+          description: A node id, or a short name such as `lake.mart.orders`.
+        description: A node id, or a short name such as `lake.mart.orders`.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DatasetDetails'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/dataset/versions:
+    get:
+      tags:
+      - Catalog
+      summary: BrowseVersions
+      description: A dataset's versions, newest first, each with the run that wrote it.
+      operationId: ApiV2DatasetVersionsBrowseVersions
+      parameters:
+      - name: node
+        in: query
+        schema:
+          type: string
+          description: A node id, or a short name such as `lake.mart.orders`.
+        description: A node id, or a short name such as `lake.mart.orders`.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 1.0
+          default: 50
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: offset
+        in: query
+        schema:
+          type: integer
+          maximum: 1000000.0
+          minimum: 0.0
+          default: 0
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/VersionList'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/datasets:
+    get:
+      tags:
+      - Catalog
+      summary: BrowseDatasets
+      description: Datasets, each once whatever names it has. A tag may be on the dataset or on a column.
+      operationId: ApiV2DatasetsBrowseDatasets
+      parameters:
+      - name: namespace
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: name
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: A part of the name.
+        description: A part of the name.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: tag
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: owner
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: dropped
+        in: query
+        schema:
+          oneOf:
+          - type: boolean
+          - type: 'null'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: temporary
+        in: query
+        schema:
+          oneOf:
+          - type: boolean
+          - type: 'null'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: sort
+        in: query
+        schema:
+          type: string
+          enum:
+          - name
+          - updated
+          default: name
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 1.0
+          default: 50
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: offset
+        in: query
+        schema:
+          type: integer
+          maximum: 1000000.0
+          minimum: 0.0
+          default: 0
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DatasetList'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/declarations:
+    get:
+      tags:
+      - Declarations
+      summary: ListDeclarations
+      description: The files that have been applied.
+      operationId: ApiV2DeclarationsListDeclarations
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AppliedFiles'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+    post:
+      tags:
+      - Declarations
+      summary: ApplyDeclarations
+      description: Apply a `lineage.yaml`. What the file of that name no longer holds is retracted.
+      operationId: ApiV2DeclarationsApplyDeclarations
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DeclarationFile'
+        required: true
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DeclarationPlan'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+  /api/v2/declarations/plan:
+    post:
+      tags:
+      - Declarations
+      summary: PlanDeclarations
+      description: What applying a `lineage.yaml` would change. Changes nothing.
+      operationId: ApiV2DeclarationsPlanPlanDeclarations
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DeclarationFile'
+        required: true
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DeclarationPlan'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
   /api/v2/doctor:
     get:
       tags:
@@ -1389,6 +4071,817 @@ paths:
           $ref: '#/components/responses/Unauthorized'
         '403':
           $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/evidence:
+    get:
+      tags:
+      - Evidence
+      summary: ListEvidence
+      description: The reports that were issued, newest first.
+      operationId: ApiV2EvidenceListEvidence
+      parameters:
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 1.0
+          default: 100
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: offset
+        in: query
+        schema:
+          type: integer
+          maximum: 2147483648.0
+          minimum: 0.0
+          default: 0
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssuedEvidenceList'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+    post:
+      tags:
+      - Evidence
+      summary: IssueEvidence
+      description: A report on a term or a column at a date, as HTML and JSON. Its digest is recorded.
+      operationId: ApiV2EvidenceIssueEvidence
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EvidenceRequest'
+        required: true
+      responses:
+        '201':
+          description: Document created, URL follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EvidenceFiles'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/evidence/{digest}:
+    get:
+      tags:
+      - Evidence
+      summary: GetEvidence
+      description: When and to whom the report with this digest was issued.
+      operationId: ApiV2EvidenceDigestGetEvidence
+      parameters:
+      - name: digest
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssuedEvidence'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/export:
+    get:
+      tags:
+      - Operations
+      summary: Export
+      description: Every event and statement so far, in the order of the log, as JSON Lines.
+      operationId: ApiV2ExportExport
+      parameters:
+      - name: gzip
+        in: query
+        schema:
+          type: boolean
+          description: 'Send with `Content-Encoding: gzip`.'
+          default: false
+        description: 'Send with `Content-Encoding: gzip`.'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: One event or statement a line.
+          headers: {}
+          content:
+            application/x-ndjson:
+              schema: {}
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+  /api/v2/freshness:
+    get:
+      tags:
+      - Alerts
+      summary: GetFreshness
+      description: When a dataset or a job is next expected, by its policy or its history.
+      operationId: ApiV2FreshnessGetFreshness
+      parameters:
+      - name: node
+        in: query
+        schema:
+          type: string
+          description: A node id, or a short name such as `lake.mart.orders`.
+        description: A node id, or a short name such as `lake.mart.orders`.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Freshness'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/graph:
+    get:
+      tags:
+      - Questions
+      summary: GetGraph
+      description: What is upstream or downstream of datasets, columns, jobs or runs.
+      operationId: ApiV2GraphGetGraph
+      parameters:
+      - name: node
+        in: query
+        schema:
+          items:
+            type: string
+          type: array
+          maxItems: 100
+          minItems: 1
+          description: A node id, or a short name such as `lake.mart.orders`. May repeat.
+        description: A node id, or a short name such as `lake.mart.orders`. May repeat.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: direction
+        in: query
+        schema:
+          type: string
+          description: '`upstream` (`INPUT`), `downstream` (`OUTPUT`) or `both`.'
+          default: both
+        description: '`upstream` (`INPUT`), `downstream` (`OUTPUT`) or `both`.'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: depth
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 0.0
+          description: Jobs to cross.
+          default: 3
+        description: Jobs to cross.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: asOf
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Answer as of this time.
+        description: Answer as of this time.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: since
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Answer from what has run since this time.
+        description: Answer from what has run since this time.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: reads
+        in: query
+        schema:
+          type: boolean
+          default: true
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: jobs
+        in: query
+        schema:
+          type: boolean
+          default: true
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: temporary
+        in: query
+        schema:
+          type: boolean
+          default: true
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: fold
+        in: query
+        schema:
+          oneOf:
+          - $ref: '#/components/schemas/Fold'
+          - type: 'null'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: columns
+        in: query
+        schema:
+          type: boolean
+          default: false
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 20000.0
+          minimum: 1.0
+          default: 500
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: fanout
+        in: query
+        schema:
+          type: integer
+          maximum: 20000.0
+          minimum: 1.0
+          default: 100
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: offset
+        in: query
+        schema:
+          type: integer
+          maximum: 2147483648.0
+          minimum: 0.0
+          default: 0
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/core_answers_graph_Graph'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/graph/columns:
+    get:
+      tags:
+      - Questions
+      summary: GetColumnGraph
+      description: Where the values of a column, or of all that a dataset has or a job writes, come and
+        go.
+      operationId: ApiV2GraphColumnsGetColumnGraph
+      parameters:
+      - name: node
+        in: query
+        schema:
+          items:
+            type: string
+          type: array
+          maxItems: 100
+          minItems: 1
+          description: A node id, or a short name such as `lake.mart.orders`. May repeat.
+        description: A node id, or a short name such as `lake.mart.orders`. May repeat.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: direction
+        in: query
+        schema:
+          type: string
+          description: '`upstream` (`INPUT`), `downstream` (`OUTPUT`) or `both`.'
+          default: both
+        description: '`upstream` (`INPUT`), `downstream` (`OUTPUT`) or `both`.'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: depth
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 0.0
+          description: Jobs to cross.
+          default: 20
+        description: Jobs to cross.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: asOf
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Answer as of this time.
+        description: Answer as of this time.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: since
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Answer from what has run since this time.
+        description: Answer from what has run since this time.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: indirect
+        in: query
+        schema:
+          type: boolean
+          default: false
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: masked
+        in: query
+        schema:
+          type: boolean
+          default: true
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: subtype
+        in: query
+        schema:
+          oneOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 20000.0
+          minimum: 1.0
+          default: 2000
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ColumnGraph'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/graph/diff:
+    get:
+      tags:
+      - Questions
+      summary: GetGraphDiff
+      description: What the graph gained and lost between two times.
+      operationId: ApiV2GraphDiffGetGraphDiff
+      parameters:
+      - name: node
+        in: query
+        schema:
+          items:
+            type: string
+          type: array
+          maxItems: 100
+          minItems: 1
+          description: A node id, or a short name such as `lake.mart.orders`. May repeat.
+        description: A node id, or a short name such as `lake.mart.orders`. May repeat.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: before
+        in: query
+        schema:
+          type: string
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: after
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: direction
+        in: query
+        schema:
+          type: string
+          description: '`upstream` (`INPUT`), `downstream` (`OUTPUT`) or `both`.'
+          default: both
+        description: '`upstream` (`INPUT`), `downstream` (`OUTPUT`) or `both`.'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: depth
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 0.0
+          description: Jobs to cross.
+          default: 3
+        description: Jobs to cross.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: reads
+        in: query
+        schema:
+          type: boolean
+          default: true
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: jobs
+        in: query
+        schema:
+          type: boolean
+          default: true
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 20000.0
+          minimum: 1.0
+          default: 5000
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GraphDiff'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/graph/paths:
+    get:
+      tags:
+      - Questions
+      summary: GetPaths
+      description: The ways by which data flows from one node to another, shortest first.
+      operationId: ApiV2GraphPathsGetPaths
+      parameters:
+      - name: from
+        in: query
+        schema:
+          type: string
+          description: A dataset or a job.
+        description: A dataset or a job.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: to
+        in: query
+        schema:
+          type: string
+          description: A dataset or a job.
+        description: A dataset or a job.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: depth
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 0.0
+          description: Jobs to cross.
+          default: 20
+        description: Jobs to cross.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: asOf
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Answer as of this time.
+        description: Answer as of this time.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: since
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Answer from what has run since this time.
+        description: Answer from what has run since this time.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 20000.0
+          minimum: 1.0
+          default: 20
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Paths'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/graph/pipelines:
+    get:
+      tags:
+      - Questions
+      summary: GetPipelines
+      description: The jobs that write and read a dataset.
+      operationId: ApiV2GraphPipelinesGetPipelines
+      parameters:
+      - name: node
+        in: query
+        schema:
+          type: string
+          description: A node id, or a short name such as `lake.mart.orders`.
+        description: A node id, or a short name such as `lake.mart.orders`.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: asOf
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Answer as of this time.
+        description: Answer as of this time.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: since
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Answer from what has run since this time.
+        description: Answer from what has run since this time.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: reads
+        in: query
+        schema:
+          type: boolean
+          default: true
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 20000.0
+          minimum: 1.0
+          default: 100
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: offset
+        in: query
+        schema:
+          type: integer
+          maximum: 2147483648.0
+          minimum: 0.0
+          default: 0
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Pipelines'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
         '503':
           $ref: '#/components/responses/Unavailable'
       deprecated: false
@@ -1436,6 +4929,977 @@ paths:
       security:
       - token:
         - read
+  /api/v2/impact:
+    get:
+      tags:
+      - Questions
+      summary: GetImpact
+      description: Everything that changing or dropping datasets, columns or jobs would affect.
+      operationId: ApiV2ImpactGetImpact
+      parameters:
+      - name: node
+        in: query
+        schema:
+          items:
+            type: string
+          type: array
+          maxItems: 100
+          minItems: 1
+          description: A node id, or a short name such as `lake.mart.orders`. May repeat.
+        description: A node id, or a short name such as `lake.mart.orders`. May repeat.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: depth
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 0.0
+          description: Jobs to cross.
+          default: 100
+        description: Jobs to cross.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: since
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Answer from what has run since this time.
+        description: Answer from what has run since this time.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 20000.0
+          minimum: 1.0
+          default: 5000
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Impact'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+    post:
+      tags:
+      - Questions
+      summary: PostImpact
+      description: Everything that a DDL script would affect. The script is only read, never run.
+      operationId: ApiV2ImpactPostImpact
+      parameters:
+      - name: depth
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 0.0
+          description: Jobs to cross.
+          default: 100
+        description: Jobs to cross.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: since
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Answer from what has run since this time.
+        description: Answer from what has run since this time.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 20000.0
+          minimum: 1.0
+          default: 5000
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DdlQuestion'
+        required: true
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Impact'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/job:
+    get:
+      tags:
+      - Catalog
+      summary: ShowJob
+      description: One job or pipeline, with its SQL, datasets, parent and children.
+      operationId: ApiV2JobShowJob
+      parameters:
+      - name: node
+        in: query
+        schema:
+          type: string
+          description: A node id, or a short name such as `lake.mart.orders`.
+        description: A node id, or a short name such as `lake.mart.orders`.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobDetails'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/jobs:
+    get:
+      tags:
+      - Catalog
+      summary: BrowseJobs
+      description: Jobs, pipelines and reads, each with its latest run. `kind` and `state` may repeat.
+      operationId: ApiV2JobsBrowseJobs
+      parameters:
+      - name: kind
+        in: query
+        schema:
+          oneOf:
+          - items:
+              type: string
+              enum:
+              - job
+              - pipeline
+              - read
+            type: array
+          - type: 'null'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: state
+        in: query
+        schema:
+          oneOf:
+          - items:
+              $ref: '#/components/schemas/State'
+            type: array
+          - type: 'null'
+          description: Of the latest run.
+        description: Of the latest run.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: namespace
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: name
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: A part of the name.
+        description: A part of the name.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: tag
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: owner
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: parent
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Only this job's children.
+        description: Only this job's children.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: sort
+        in: query
+        schema:
+          type: string
+          enum:
+          - name
+          - updated
+          - runs
+          default: updated
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 1.0
+          default: 50
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: offset
+        in: query
+        schema:
+          type: integer
+          maximum: 1000000.0
+          minimum: 0.0
+          default: 0
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobList'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/models:
+    get:
+      tags:
+      - Models and agents
+      summary: GetModels
+      description: Models, feature sets, vector indexes, prompts, agents and dashboards.
+      operationId: ApiV2ModelsGetModels
+      parameters:
+      - name: node
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Those that touch this table.
+        description: Those that touch this table.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: tag
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Those that touch this tag.
+        description: Those that touch this tag.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: type
+        in: query
+        schema:
+          oneOf:
+          - items:
+              $ref: '#/components/schemas/AssetType'
+            type: array
+          - type: 'null'
+          description: May repeat.
+        description: May repeat.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: depth
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 0.0
+          description: Jobs to cross.
+          default: 100
+        description: Jobs to cross.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 20000.0
+          minimum: 1.0
+          default: 1000
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: offset
+        in: query
+        schema:
+          type: integer
+          maximum: 2147483648.0
+          minimum: 0.0
+          default: 0
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Assets'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/models/inputs:
+    get:
+      tags:
+      - Models and agents
+      summary: GetModelInputs
+      description: The dataset versions that trained or fed a model's version, or an agent's run.
+      operationId: ApiV2ModelsInputsGetModelInputs
+      parameters:
+      - name: node
+        in: query
+        schema:
+          type: string
+          description: A node id, or a short name such as `lake.mart.orders`.
+        description: A node id, or a short name such as `lake.mart.orders`.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: version
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: 'The producer''s label, or an id. Default: latest.'
+        description: 'The producer''s label, or an id. Default: latest.'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: depth
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 0.0
+          description: Jobs to cross.
+          default: 100
+        description: Jobs to cross.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 20000.0
+          minimum: 1.0
+          default: 5000
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ModelInputs'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/overview:
+    get:
+      tags:
+      - Operations
+      summary: GetOverview
+      description: The ingest rate, each producer and when it was last heard, and why events were refused.
+      operationId: ApiV2OverviewGetOverview
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Overview'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/policies:
+    delete:
+      tags:
+      - Quality
+      summary: DeletePolicy
+      description: Remove a policy.
+      operationId: ApiV2PoliciesDeletePolicy
+      parameters:
+      - name: node
+        in: query
+        schema:
+          type: string
+          description: A node id, or a short name such as `lake.mart.orders`.
+        description: A node id, or a short name such as `lake.mart.orders`.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: kind
+        in: query
+        schema:
+          type: string
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: column
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '204':
+          description: Request fulfilled, nothing follows
+          headers: {}
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+    get:
+      tags:
+      - Quality
+      summary: GetPolicies
+      description: The policies of one dataset or job, or all of them.
+      operationId: ApiV2PoliciesGetPolicies
+      parameters:
+      - name: node
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 20000.0
+          minimum: 1.0
+          default: 1000
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: offset
+        in: query
+        schema:
+          type: integer
+          maximum: 2147483648.0
+          minimum: 0.0
+          default: 0
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Policies'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+    put:
+      tags:
+      - Quality
+      summary: PutPolicy
+      description: Set a policy on a dataset or a job, in place of an earlier one of its kind.
+      operationId: ApiV2PoliciesPutPolicy
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewPolicy'
+        required: true
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StatedPolicy'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+  /api/v2/provenance:
+    get:
+      tags:
+      - Questions
+      summary: GetProvenance
+      description: The runs and versions that made a run or a dataset's version, and those that it tainted.
+      operationId: ApiV2ProvenanceGetProvenance
+      parameters:
+      - name: node
+        in: query
+        schema:
+          type: string
+          description: A node id, or a short name such as `lake.mart.orders`.
+        description: A node id, or a short name such as `lake.mart.orders`.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: version
+        in: query
+        schema:
+          oneOf:
+          - type: string
+            format: uuid
+          - type: 'null'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: asOf
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Answer as of this time.
+        description: Answer as of this time.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: direction
+        in: query
+        schema:
+          type: string
+          description: '`upstream` (`INPUT`), `downstream` (`OUTPUT`) or `both`.'
+          default: both
+        description: '`upstream` (`INPUT`), `downstream` (`OUTPUT`) or `both`.'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: appends
+        in: query
+        schema:
+          type: boolean
+          description: Writes keep earlier rows unless they overwrite.
+          default: false
+        description: Writes keep earlier rows unless they overwrite.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: depth
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 0.0
+          description: Jobs to cross.
+          default: 20
+        description: Jobs to cross.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 20000.0
+          minimum: 1.0
+          default: 500
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Provenance'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/quality:
+    get:
+      tags:
+      - Quality
+      summary: GetQuality
+      description: A dataset's latest checks and metrics, and the checks that fail upstream of it.
+      operationId: ApiV2QualityGetQuality
+      parameters:
+      - name: node
+        in: query
+        schema:
+          type: string
+          description: A node id, or a short name such as `lake.mart.orders`.
+        description: A node id, or a short name such as `lake.mart.orders`.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: asOf
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Answer as of this time.
+        description: Answer as of this time.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: depth
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 0.0
+          description: Jobs to cross.
+          default: 100
+        description: Jobs to cross.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 20000.0
+          minimum: 1.0
+          default: 2000
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Quality'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+    post:
+      tags:
+      - Quality
+      summary: PostQuality
+      description: Report checks and metrics of a dataset that the server knows.
+      operationId: ApiV2QualityPostQuality
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewResults'
+        required: true
+      responses:
+        '204':
+          description: Request fulfilled, nothing follows
+          headers: {}
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - ingest
+  /api/v2/quality/history:
+    get:
+      tags:
+      - Quality
+      summary: GetQualityHistory
+      description: The checks and metrics of a dataset, run by run.
+      operationId: ApiV2QualityHistoryGetQualityHistory
+      parameters:
+      - name: node
+        in: query
+        schema:
+          type: string
+          description: A node id, or a short name such as `lake.mart.orders`.
+        description: A node id, or a short name such as `lake.mart.orders`.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: before
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: '`nextBefore` of the page before.'
+        description: '`nextBefore` of the page before.'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 1.0
+          default: 50
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/QualityHistory'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
   /api/v2/relay:
     get:
       tags:
@@ -1465,6 +5929,1187 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/RelayStatus'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/resolve:
+    get:
+      tags:
+      - Questions
+      summary: ResolveName
+      description: Every node that a name can mean.
+      operationId: ApiV2ResolveResolveName
+      parameters:
+      - name: node
+        in: query
+        schema:
+          type: string
+          description: A node id, or a short name such as `lake.mart.orders`.
+        description: A node id, or a short name such as `lake.mart.orders`.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: kind
+        in: query
+        schema:
+          type:
+          - 'null'
+          - string
+          enum:
+          - dataset
+          - column
+          - job
+          - run
+          - null
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: columns
+        in: query
+        schema:
+          type: boolean
+          default: false
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Matches'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/reviews:
+    get:
+      tags:
+      - Declarations
+      summary: GetReviews
+      description: The review dates of datasets and flows.
+      operationId: ApiV2ReviewsGetReviews
+      parameters:
+      - name: overdue
+        in: query
+        schema:
+          type: boolean
+          description: Only those that are overdue.
+          default: false
+        description: Only those that are overdue.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Reviews'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/root-cause:
+    get:
+      tags:
+      - Questions
+      summary: GetRootCause
+      description: What failed, is late, was dropped or changed upstream of a dataset or job, nearest
+        first.
+      operationId: ApiV2RootCauseGetRootCause
+      parameters:
+      - name: node
+        in: query
+        schema:
+          type: string
+          description: A node id, or a short name such as `lake.mart.orders`.
+        description: A node id, or a short name such as `lake.mart.orders`.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: asOf
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Answer as of this time.
+        description: Answer as of this time.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: since
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: How far back to look for changes and checks.
+        description: How far back to look for changes and checks.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: depth
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 0.0
+          description: Jobs to cross.
+          default: 20
+        description: Jobs to cross.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 20000.0
+          minimum: 1.0
+          default: 2000
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RootCause'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/run:
+    get:
+      tags:
+      - Catalog
+      summary: ShowRun
+      description: One run, with its own SQL, statistics, error, datasets, parent and children.
+      operationId: ApiV2RunShowRun
+      parameters:
+      - name: node
+        in: query
+        schema:
+          type: string
+          description: A run id, or a Trino query id.
+        description: A run id, or a Trino query id.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: job
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Whose run is meant, if two jobs share the id.
+        description: Whose run is meant, if two jobs share the id.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RunDetails'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/runs:
+    get:
+      tags:
+      - Catalog
+      summary: BrowseRuns
+      description: Runs, newest first. `state=FAILED` alone gives the recent failures of all jobs.
+      operationId: ApiV2RunsBrowseRuns
+      parameters:
+      - name: node
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: A job, a dataset, or a run for its children.
+        description: A job, a dataset, or a run for its children.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: role
+        in: query
+        schema:
+          allOf:
+          - $ref: '#/components/schemas/Role'
+          description: Whether the runs wrote the dataset or read it.
+        description: Whether the runs wrote the dataset or read it.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: state
+        in: query
+        schema:
+          oneOf:
+          - items:
+              $ref: '#/components/schemas/State'
+            type: array
+          - type: 'null'
+          description: May repeat.
+        description: May repeat.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: namespace
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: since
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Bounds the runs' starts.
+        description: Bounds the runs' starts.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: until
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Bounds the runs' starts.
+        description: Bounds the runs' starts.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 1.0
+          default: 50
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: offset
+        in: query
+        schema:
+          type: integer
+          maximum: 1000000.0
+          minimum: 0.0
+          default: 0
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RunList'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/schema-history:
+    get:
+      tags:
+      - Questions
+      summary: GetSchemaHistory
+      description: Each schema that a dataset has had, with what changed, newest first.
+      operationId: ApiV2SchemaHistoryGetSchemaHistory
+      parameters:
+      - name: node
+        in: query
+        schema:
+          type: string
+          description: A node id, or a short name such as `lake.mart.orders`.
+        description: A node id, or a short name such as `lake.mart.orders`.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 20000.0
+          minimum: 1.0
+          default: 100
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: offset
+        in: query
+        schema:
+          type: integer
+          maximum: 2147483648.0
+          minimum: 0.0
+          default: 0
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SchemaHistory'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/search:
+    get:
+      tags:
+      - Search
+      summary: SearchEverything
+      description: Datasets and jobs by name, other name, column, description, tag or SQL, best first.
+      operationId: ApiV2SearchSearchEverything
+      parameters:
+      - name: q
+        in: query
+        schema:
+          type: string
+          maxLength: 2000
+          description: Words, or their beginnings.
+        description: Words, or their beginnings.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: kind
+        in: query
+        schema:
+          oneOf:
+          - items:
+              type: string
+              enum:
+              - dataset
+              - job
+              - pipeline
+              - read
+            type: array
+          - type: 'null'
+          description: Only these kinds. May be repeated.
+        description: Only these kinds. May be repeated.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: namespace
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Only this namespace.
+        description: Only this namespace.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 200.0
+          minimum: 1.0
+          default: 20
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: offset
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 0.0
+          default: 0
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SearchResults'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/session:
+    delete:
+      tags:
+      - Sign-in
+      summary: SignOut
+      description: End the session.
+      operationId: ApiV2SessionSignOut
+      responses:
+        '204':
+          description: Request fulfilled, nothing follows
+          headers: {}
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+    get:
+      tags:
+      - Sign-in
+      summary: GetSession
+      description: Who the caller is.
+      operationId: ApiV2SessionGetSession
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers:
+            Cache-Control:
+              schema:
+                type: string
+              required: false
+              deprecated: false
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SignedIn'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+    post:
+      tags:
+      - Sign-in
+      summary: SignIn
+      description: Exchange the token in the Authorization header for a session cookie.
+      operationId: ApiV2SessionSignIn
+      responses:
+        '201':
+          description: Document created, URL follows
+          headers:
+            Cache-Control:
+              schema:
+                type: string
+              required: false
+              deprecated: false
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SignedIn'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/tags/exceptions:
+    delete:
+      tags:
+      - Tags
+      summary: DeleteTagException
+      description: Let the tag through again.
+      operationId: ApiV2TagsExceptionsDeleteTagException
+      parameters:
+      - name: tag
+        in: query
+        schema:
+          type: string
+          description: Such as `PII`.
+        description: Such as `PII`.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: node
+        in: query
+        schema:
+          type: string
+          description: A node id, or a short name such as `lake.mart.orders`.
+        description: A node id, or a short name such as `lake.mart.orders`.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '204':
+          description: Request fulfilled, nothing follows
+          headers: {}
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+    get:
+      tags:
+      - Tags
+      summary: GetTagExceptions
+      description: The exceptions, each with its reason and author.
+      operationId: ApiV2TagsExceptionsGetTagExceptions
+      parameters:
+      - name: tag
+        in: query
+        schema:
+          oneOf:
+          - type: string
+          - type: 'null'
+          description: Only this tag.
+        description: Only this tag.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TagExceptions'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+    put:
+      tags:
+      - Tags
+      summary: PutTagException
+      description: Stop a tag at a column, or at every column of a dataset.
+      operationId: ApiV2TagsExceptionsPutTagException
+      parameters:
+      - name: tag
+        in: query
+        schema:
+          type: string
+          description: Such as `PII`.
+        description: Such as `PII`.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: node
+        in: query
+        schema:
+          type: string
+          description: A node id, or a short name such as `lake.mart.orders`.
+        description: A node id, or a short name such as `lake.mart.orders`.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TagExceptionReason'
+        required: true
+      responses:
+        '204':
+          description: Request fulfilled, nothing follows
+          headers: {}
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+  /api/v2/tags/held:
+    get:
+      tags:
+      - Tags
+      summary: GetTagsHeld
+      description: The own and inherited tags of a dataset and its columns, or of one column.
+      operationId: ApiV2TagsHeldGetTagsHeld
+      parameters:
+      - name: node
+        in: query
+        schema:
+          type: string
+          description: A node id, or a short name such as `lake.mart.orders`.
+        description: A node id, or a short name such as `lake.mart.orders`.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 20000.0
+          minimum: 1.0
+          default: 5000
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TagPlaces'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/tags/places:
+    get:
+      tags:
+      - Tags
+      summary: GetTagPlaces
+      description: 'Everywhere that a tag is: put there, inherited or possible, each with its path.'
+      operationId: ApiV2TagsPlacesGetTagPlaces
+      parameters:
+      - name: tag
+        in: query
+        schema:
+          type: string
+          description: Such as `PII`.
+        description: Such as `PII`.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 20000.0
+          minimum: 1.0
+          default: 5000
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TagPlaces'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/terms:
+    get:
+      tags:
+      - Glossary
+      summary: ListTerms
+      description: The business terms, by name.
+      operationId: ApiV2TermsListTerms
+      parameters:
+      - name: critical
+        in: query
+        schema:
+          type: boolean
+          description: Only critical data elements.
+          default: false
+        description: Only critical data elements.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: q
+        in: query
+        schema:
+          type: string
+          description: Part of a name or description.
+          default: ''
+        description: Part of a name or description.
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 1000.0
+          minimum: 1.0
+          default: 100
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: offset
+        in: query
+        schema:
+          type: integer
+          maximum: 2147483648.0
+          minimum: 0.0
+          default: 0
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Terms'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/terms/{name}:
+    delete:
+      tags:
+      - Glossary
+      summary: DeleteTerm
+      description: Remove a term and its links.
+      operationId: ApiV2TermsNameDeleteTerm
+      parameters:
+      - name: name
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      responses:
+        '204':
+          description: Request fulfilled, nothing follows
+          headers: {}
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+    get:
+      tags:
+      - Glossary
+      summary: GetTerm
+      description: One term, with its columns.
+      operationId: ApiV2TermsNameGetTerm
+      parameters:
+      - name: name
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Term'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+    put:
+      tags:
+      - Glossary
+      summary: PutTerm
+      description: Define a term, or replace its definition and its columns.
+      operationId: ApiV2TermsNamePutTerm
+      parameters:
+      - name: name
+        in: path
+        schema:
+          type: string
+        required: true
+        deprecated: false
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TermDefinition'
+        required: true
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Term'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - admin
+  /api/v2/usage:
+    get:
+      tags:
+      - Questions
+      summary: GetUsage
+      description: How often SELECTs read a dataset and each of its columns, when last, and who sent them.
+      operationId: ApiV2UsageGetUsage
+      parameters:
+      - name: node
+        in: query
+        schema:
+          type: string
+          description: A node id, or a short name such as `lake.mart.orders`.
+        description: A node id, or a short name such as `lake.mart.orders`.
+        required: true
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          maximum: 20000.0
+          minimum: 1.0
+          default: 100
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Usage'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2/webhooks:
+    get:
+      tags:
+      - Alerts
+      summary: GetWebhooks
+      description: What waits for each webhook of the settings file. Their URLs are not shown.
+      operationId: ApiV2WebhooksGetWebhooks
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Webhooks'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2beta/search/datasets:
+    get:
+      tags:
+      - Search
+      summary: SearchDatasets
+      description: The ten datasets that match best, in the shape that Marquez takes from OpenSearch.
+      operationId: ApiV2BetaSearchDatasetsSearchDatasets
+      parameters:
+      - name: q
+        in: query
+        schema:
+          type: string
+          maxLength: 2000
+          default: ''
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DatasetHits'
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      deprecated: false
+      security:
+      - token:
+        - read
+  /api/v2beta/search/jobs:
+    get:
+      tags:
+      - Search
+      summary: SearchJobs
+      description: The ten jobs that match best, in the shape that Marquez takes from OpenSearch.
+      operationId: ApiV2BetaSearchJobsSearchJobs
+      parameters:
+      - name: q
+        in: query
+        schema:
+          type: string
+          maxLength: 2000
+          default: ''
+        required: false
+        deprecated: false
+        allowEmptyValue: false
+        allowReserved: false
+      responses:
+        '200':
+          description: Request fulfilled, document follows
+          headers: {}
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobHits'
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -1542,6 +7187,389 @@ paths:
       security: []
 components:
   schemas:
+    Affected:
+      properties:
+        node:
+          $ref: '#/components/schemas/core_answers_nodes_Node'
+        effect:
+          $ref: '#/components/schemas/Effect'
+        distance:
+          type: integer
+        path:
+          items:
+            type: string
+          type: array
+        lastUsedAt:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        reads:
+          oneOf:
+          - type: integer
+          - type: 'null'
+        users:
+          items:
+            type: string
+          type: array
+      type: object
+      required:
+      - distance
+      - effect
+      - node
+      - path
+      title: Affected
+    Alert:
+      properties:
+        id:
+          type: string
+          format: uuid
+        kind:
+          $ref: '#/components/schemas/AlertKind'
+        node:
+          type: string
+        namespace:
+          type: string
+        name:
+          type: string
+        summary:
+          type: string
+        since:
+          type: string
+          format: date-time
+        openedAt:
+          type: string
+          format: date-time
+        resolvedAt:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        resolvedBy:
+          oneOf:
+          - type: string
+          - type: 'null'
+        run:
+          oneOf:
+          - type: string
+            format: uuid
+          - type: 'null'
+        owners:
+          items:
+            type: string
+          type: array
+        downstream:
+          $ref: '#/components/schemas/Downstream'
+      type: object
+      required:
+      - downstream
+      - id
+      - kind
+      - name
+      - namespace
+      - node
+      - openedAt
+      - since
+      - summary
+      title: Alert
+    AlertDetail:
+      properties:
+        alert:
+          $ref: '#/components/schemas/Alert'
+        deliveries:
+          items:
+            $ref: '#/components/schemas/Delivery'
+          type: array
+      type: object
+      required:
+      - alert
+      - deliveries
+      title: AlertDetail
+    AlertKind:
+      type: string
+      enum:
+      - job_silent
+      - run_stuck
+      - run_failed
+      - dataset_late
+      - schema_broken
+      - check_failed
+      title: AlertKind
+    Alerts:
+      properties:
+        alerts:
+          items:
+            $ref: '#/components/schemas/Alert'
+          type: array
+        openCounts:
+          additionalProperties:
+            type: integer
+          type: object
+        hasMore:
+          type: boolean
+      type: object
+      required:
+      - alerts
+      - hasMore
+      - openCounts
+      title: Alerts
+    Analyses:
+      properties:
+        analyses:
+          items:
+            $ref: '#/components/schemas/AnalysisSummary'
+          type: array
+        totalCount:
+          type: integer
+      type: object
+      required:
+      - analyses
+      - totalCount
+      title: Analyses
+    Analysis:
+      properties:
+        id:
+          type: string
+          format: uuid
+        change:
+          type: string
+        reference:
+          oneOf:
+          - type: string
+          - type: 'null'
+        nodes:
+          items:
+            type: string
+          type: array
+        safe:
+          type: boolean
+        author:
+          type: string
+        savedAt:
+          type: string
+          format: date-time
+        status:
+          type: string
+          enum:
+          - open
+          - approved
+          - rejected
+        signOffs:
+          items:
+            $ref: '#/components/schemas/SignOff'
+          type: array
+        ddl:
+          oneOf:
+          - $ref: '#/components/schemas/DdlQuestion'
+          - type: 'null'
+        impact:
+          $ref: '#/components/schemas/Impact'
+      type: object
+      required:
+      - author
+      - change
+      - ddl
+      - id
+      - impact
+      - nodes
+      - reference
+      - safe
+      - savedAt
+      - signOffs
+      - status
+      title: Analysis
+    AnalysisRequest:
+      properties:
+        change:
+          type: string
+        reference:
+          oneOf:
+          - type: string
+          - type: 'null'
+        node:
+          oneOf:
+          - type: string
+          - type: 'null'
+        ddl:
+          oneOf:
+          - $ref: '#/components/schemas/DdlQuestion'
+          - type: 'null'
+      type: object
+      required:
+      - change
+      title: AnalysisRequest
+    AnalysisSummary:
+      properties:
+        id:
+          type: string
+          format: uuid
+        change:
+          type: string
+        reference:
+          oneOf:
+          - type: string
+          - type: 'null'
+        nodes:
+          items:
+            type: string
+          type: array
+        safe:
+          type: boolean
+        author:
+          type: string
+        savedAt:
+          type: string
+          format: date-time
+        status:
+          type: string
+          enum:
+          - open
+          - approved
+          - rejected
+        signOffs:
+          items:
+            $ref: '#/components/schemas/SignOff'
+          type: array
+      type: object
+      required:
+      - author
+      - change
+      - id
+      - nodes
+      - reference
+      - safe
+      - savedAt
+      - signOffs
+      - status
+      title: AnalysisSummary
+    AppliedFile:
+      properties:
+        name:
+          type: string
+        appliedAt:
+          type: string
+          format: date-time
+        appliedBy:
+          type: string
+        datasets:
+          type: integer
+        flows:
+          type: integer
+        statements:
+          type: integer
+      type: object
+      required:
+      - appliedAt
+      - appliedBy
+      - datasets
+      - flows
+      - name
+      - statements
+      title: AppliedFile
+    AppliedFiles:
+      properties:
+        files:
+          items:
+            $ref: '#/components/schemas/AppliedFile'
+          type: array
+      type: object
+      required:
+      - files
+      title: AppliedFiles
+    Asset:
+      properties:
+        node:
+          $ref: '#/components/schemas/core_answers_nodes_Node'
+        type:
+          $ref: '#/components/schemas/AssetType'
+        path:
+          items:
+            type: string
+          type: array
+      type: object
+      required:
+      - node
+      - type
+      title: Asset
+    AssetType:
+      type: string
+      enum:
+      - MODEL
+      - FEATURE_SET
+      - VECTOR_INDEX
+      - PROMPT
+      - AGENT
+      - DASHBOARD
+      title: AssetType
+    Assets:
+      properties:
+        assets:
+          items:
+            $ref: '#/components/schemas/Asset'
+          type: array
+        totalCount:
+          type: integer
+        complete:
+          type: boolean
+      type: object
+      required:
+      - assets
+      - complete
+      - totalCount
+      title: Assets
+    AuditEntry:
+      properties:
+        at:
+          type: string
+          format: date-time
+        actor:
+          oneOf:
+          - type: string
+          - type: 'null'
+        statedBy:
+          oneOf:
+          - type: string
+          - type: 'null'
+        action:
+          type: string
+          enum:
+          - set
+          - remove
+        subject:
+          type: string
+        topic:
+          type: string
+        key:
+          items:
+            type: string
+          type: array
+        value: {}
+      type: object
+      required:
+      - action
+      - actor
+      - at
+      - key
+      - statedBy
+      - subject
+      - topic
+      - value
+      title: AuditEntry
+    AuditTrail:
+      properties:
+        entries:
+          items:
+            $ref: '#/components/schemas/AuditEntry'
+          type: array
+        next:
+          oneOf:
+          - type: string
+          - type: 'null'
+      type: object
+      required:
+      - entries
+      - next
+      title: AuditTrail
     BatchAnswer:
       properties:
         status:
@@ -1581,13 +7609,336 @@ components:
       - retriable
       - successful
       title: BatchSummary
+    BreakKind:
+      type: string
+      enum:
+      - unknown_column
+      - no_origin
+      - no_column_lineage
+      - not_mapped
+      - cycle
+      - limit
+      title: BreakKind
+    CaptureContext:
+      properties:
+        tables:
+          items:
+            $ref: '#/components/schemas/KnownTable'
+          type: array
+        queryIds:
+          items:
+            type: string
+          type: array
+        scannedJobs:
+          additionalProperties:
+            type: string
+          type: object
+      type: object
+      required:
+      - queryIds
+      - scannedJobs
+      - tables
+      title: CaptureContext
+    CaptureQuestion:
+      properties:
+        namespace:
+          type: string
+        tables:
+          items:
+            type: string
+          type: array
+          maxItems: 5000
+        queryIds:
+          items:
+            type: string
+          type: array
+          maxItems: 5000
+        scannedJobs:
+          type: boolean
+          default: false
+      type: object
+      required:
+      - namespace
+      title: CaptureQuestion
+    Cause:
+      properties:
+        kind:
+          $ref: '#/components/schemas/CauseKind'
+        node:
+          $ref: '#/components/schemas/core_answers_nodes_Node'
+        distance:
+          type: integer
+        path:
+          items:
+            type: string
+          type: array
+        at:
+          type: string
+          format: date-time
+        summary:
+          type: string
+        run:
+          oneOf:
+          - $ref: '#/components/schemas/RunBrief'
+          - type: 'null'
+        changes:
+          items:
+            $ref: '#/components/schemas/ColumnDiff'
+          type: array
+      type: object
+      required:
+      - at
+      - distance
+      - kind
+      - node
+      - path
+      - summary
+      title: Cause
+    CauseKind:
+      type: string
+      enum:
+      - failed
+      - dropped
+      - schema_changed
+      - check_failed
+      - late
+      title: CauseKind
+    Change:
+      properties:
+        node:
+          $ref: '#/components/schemas/core_answers_nodes_Node'
+        action:
+          oneOf:
+          - type: string
+          - type: 'null'
+      type: object
+      required:
+      - node
+      title: Change
+    Check:
+      properties:
+        name:
+          type: string
+        column:
+          oneOf:
+          - type: string
+          - type: 'null'
+        type:
+          oneOf:
+          - type: string
+          - type: 'null'
+        status:
+          $ref: '#/components/schemas/CheckStatus'
+        severity:
+          type: string
+          enum:
+          - error
+          - warn
+          default: error
+        expected:
+          oneOf:
+          - type: string
+          - type: 'null'
+        actual:
+          oneOf:
+          - type: string
+          - type: 'null'
+        at:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        job:
+          oneOf:
+          - type: string
+          - type: 'null'
+        run:
+          oneOf:
+          - type: string
+            format: uuid
+          - type: 'null'
+        fromPolicy:
+          type: boolean
+          default: false
+      type: object
+      required:
+      - name
+      - status
+      title: Check
+    CheckStatus:
+      type: string
+      enum:
+      - failed
+      - no_data
+      - skipped
+      - passed
+      title: CheckStatus
+    ColumnCoverage:
+      properties:
+        column:
+          type: string
+        status:
+          $ref: '#/components/schemas/TraceStatus'
+        methods:
+          items:
+            type: string
+          type: array
+        sources:
+          items:
+            $ref: '#/components/schemas/TraceSource'
+          type: array
+        breaks:
+          items:
+            $ref: '#/components/schemas/TraceBreak'
+          type: array
+      type: object
+      required:
+      - breaks
+      - column
+      - methods
+      - sources
+      - status
+      title: ColumnCoverage
+    ColumnDiff:
+      properties:
+        change:
+          type: string
+          enum:
+          - added
+          - removed
+          - renamed
+          - retyped
+        column:
+          type: string
+        before:
+          oneOf:
+          - type: string
+          - type: 'null'
+        after:
+          oneOf:
+          - type: string
+          - type: 'null'
+      type: object
+      required:
+      - change
+      - column
+      title: ColumnDiff
+    ColumnGap:
+      properties:
+        job:
+          type: string
+        dataset:
+          type: string
+        sources:
+          items:
+            type: string
+          type: array
+      type: object
+      required:
+      - dataset
+      - job
+      - sources
+      title: ColumnGap
+    ColumnGraph:
+      properties:
+        roots:
+          items:
+            type: string
+          type: array
+        nodes:
+          items:
+            $ref: '#/components/schemas/core_answers_nodes_Node'
+          type: array
+        edges:
+          items:
+            $ref: '#/components/schemas/ColumnGraphEdge'
+          type: array
+        upstream:
+          additionalProperties:
+            type: integer
+          type: object
+        downstream:
+          additionalProperties:
+            type: integer
+          type: object
+        gaps:
+          items:
+            $ref: '#/components/schemas/ColumnGap'
+          type: array
+        cuts:
+          items:
+            $ref: '#/components/schemas/Cut'
+          type: array
+        complete:
+          type: boolean
+      type: object
+      required:
+      - complete
+      - cuts
+      - downstream
+      - edges
+      - gaps
+      - nodes
+      - roots
+      - upstream
+      title: ColumnGraph
+    ColumnGraphEdge:
+      properties:
+        source:
+          type: string
+        target:
+          type: string
+        job:
+          oneOf:
+          - type: string
+          - type: 'null'
+        type:
+          oneOf:
+          - type: string
+          - type: 'null'
+        subtype:
+          oneOf:
+          - type: string
+          - type: 'null'
+        masking:
+          type: boolean
+        transformations:
+          items:
+            $ref: '#/components/schemas/Transformation'
+          type: array
+        evidence:
+          type: string
+          enum:
+          - reported
+          - parsed
+        typeParsed:
+          type: boolean
+        origin:
+          type: string
+        lastSeen:
+          type: string
+          format: date-time
+      type: object
+      required:
+      - evidence
+      - job
+      - lastSeen
+      - masking
+      - origin
+      - source
+      - subtype
+      - target
+      - transformations
+      - type
+      - typeParsed
+      title: ColumnGraphEdge
     ColumnLineage:
       properties:
         name:
           type: string
         inputFields:
           items:
-            $ref: '#/components/schemas/InputField'
+            $ref: '#/components/schemas/shapes_datasets_InputField'
           type: array
         transformationDescription:
           oneOf:
@@ -1604,6 +7955,52 @@ components:
       - transformationDescription
       - transformationType
       title: ColumnLineage
+    Coverage:
+      properties:
+        terms:
+          items:
+            $ref: '#/components/schemas/TermCoverage'
+          type: array
+        totalCount:
+          type: integer
+        traced:
+          type: integer
+        partial:
+          type: integer
+        untraced:
+          type: integer
+      type: object
+      required:
+      - partial
+      - terms
+      - totalCount
+      - traced
+      - untraced
+      title: Coverage
+    Cut:
+      properties:
+        node:
+          type: string
+        direction:
+          $ref: '#/components/schemas/Direction'
+        reason:
+          type: string
+          enum:
+          - depth
+          - fanout
+          - limit
+        shown:
+          type: integer
+        total:
+          type: integer
+      type: object
+      required:
+      - direction
+      - node
+      - reason
+      - shown
+      - total
+      title: Cut
     Dataset:
       properties:
         id:
@@ -1635,6 +8032,10 @@ components:
           items:
             $ref: '#/components/schemas/Field'
           type: array
+        schemaLocation:
+          oneOf:
+          - type: string
+          - type: 'null'
         updatedAt:
           type: string
         lastModifiedAt:
@@ -1717,6 +8118,10 @@ components:
           items:
             $ref: '#/components/schemas/Field'
           type: array
+        schemaLocation:
+          oneOf:
+          - type: string
+          - type: 'null'
         updatedAt:
           type: string
         lastModifiedAt:
@@ -1748,6 +8153,190 @@ components:
       - type
       - updatedAt
       title: DatasetData
+    DatasetDetails:
+      properties:
+        id:
+          type: string
+        namespace:
+          type: string
+        name:
+          type: string
+        description:
+          oneOf:
+          - type: string
+          - type: 'null'
+        owners:
+          items:
+            type: string
+          type: array
+        tags:
+          items:
+            type: string
+          type: array
+        columnCount:
+          type: integer
+        createdAt:
+          type: string
+          format: date-time
+        updatedAt:
+          type: string
+          format: date-time
+        lastWrittenAt:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        droppedAt:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        temporary:
+          type: boolean
+        otherNames:
+          items:
+            $ref: '#/components/schemas/Named'
+          type: array
+        columns:
+          items:
+            $ref: '#/components/schemas/NodeColumn'
+          type: array
+        version:
+          oneOf:
+          - type: string
+            format: uuid
+          - type: 'null'
+        facets:
+          additionalProperties: {}
+          type: object
+      type: object
+      required:
+      - columnCount
+      - columns
+      - createdAt
+      - description
+      - droppedAt
+      - facets
+      - id
+      - lastWrittenAt
+      - name
+      - namespace
+      - otherNames
+      - owners
+      - tags
+      - temporary
+      - updatedAt
+      - version
+      title: DatasetDetails
+    DatasetHits:
+      properties:
+        hits:
+          items:
+            $ref: '#/components/schemas/IndexedDataset'
+          type: array
+        highlights:
+          items:
+            additionalProperties:
+              items:
+                type: string
+              type: array
+            type: object
+          type: array
+      type: object
+      required:
+      - highlights
+      - hits
+      title: DatasetHits
+    DatasetList:
+      properties:
+        datasets:
+          items:
+            $ref: '#/components/schemas/DatasetRow'
+          type: array
+        totalCount:
+          type: integer
+      type: object
+      required:
+      - datasets
+      - totalCount
+      title: DatasetList
+    DatasetRow:
+      properties:
+        id:
+          type: string
+        namespace:
+          type: string
+        name:
+          type: string
+        description:
+          oneOf:
+          - type: string
+          - type: 'null'
+        owners:
+          items:
+            type: string
+          type: array
+        tags:
+          items:
+            type: string
+          type: array
+        columnCount:
+          type: integer
+        createdAt:
+          type: string
+          format: date-time
+        updatedAt:
+          type: string
+          format: date-time
+        lastWrittenAt:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        droppedAt:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        temporary:
+          type: boolean
+      type: object
+      required:
+      - columnCount
+      - createdAt
+      - description
+      - droppedAt
+      - id
+      - lastWrittenAt
+      - name
+      - namespace
+      - owners
+      - tags
+      - temporary
+      - updatedAt
+      title: DatasetRow
+    DatasetUse:
+      properties:
+        id:
+          type: string
+        namespace:
+          type: string
+        name:
+          type: string
+        version:
+          type: string
+          format: uuid
+        facets:
+          additionalProperties: {}
+          type: object
+      type: object
+      required:
+      - facets
+      - id
+      - name
+      - namespace
+      - version
+      title: DatasetUse
     DatasetVersion:
       properties:
         id:
@@ -1779,6 +8368,10 @@ components:
           items:
             $ref: '#/components/schemas/Field'
           type: array
+        schemaLocation:
+          oneOf:
+          - type: string
+          - type: 'null'
         version:
           type: string
           format: uuid
@@ -1838,6 +8431,183 @@ components:
       - datasets
       - totalCount
       title: Datasets
+    DdlQuestion:
+      properties:
+        sql:
+          type: string
+        dialect:
+          type: string
+          default: trino
+        namespace:
+          oneOf:
+          - type: string
+          - type: 'null'
+      type: object
+      required:
+      - sql
+      title: DdlQuestion
+    DeclarationChange:
+      properties:
+        action:
+          type: string
+          enum:
+          - add
+          - change
+          - remove
+        subject:
+          type: string
+        topic:
+          type: string
+        key:
+          items:
+            type: string
+          type: array
+        before: {}
+        after: {}
+      type: object
+      required:
+      - action
+      - after
+      - before
+      - key
+      - subject
+      - topic
+      title: DeclarationChange
+    DeclarationFile:
+      properties:
+        text:
+          type: string
+        source:
+          type: string
+          default: lineage.yaml
+      type: object
+      required:
+      - text
+      title: DeclarationFile
+    DeclarationPlan:
+      properties:
+        name:
+          type: string
+        applied:
+          type: boolean
+        changes:
+          items:
+            $ref: '#/components/schemas/DeclarationChange'
+          type: array
+        unchanged:
+          type: integer
+        warnings:
+          items:
+            type: string
+          type: array
+      type: object
+      required:
+      - applied
+      - changes
+      - name
+      - unchanged
+      - warnings
+      title: DeclarationPlan
+    Delivery:
+      properties:
+        webhook:
+          type: string
+        type:
+          type: string
+        state:
+          type: string
+          enum:
+          - pending
+          - delivered
+          - given_up
+        attempts:
+          type: integer
+        error:
+          oneOf:
+          - type: string
+          - type: 'null'
+      type: object
+      required:
+      - attempts
+      - error
+      - state
+      - type
+      - webhook
+      title: Delivery
+    Difference:
+      properties:
+        source:
+          type: string
+        target:
+          type: string
+        seenBy:
+          items:
+            type: string
+          type: array
+        missedBy:
+          items:
+            type: string
+          type: array
+      type: object
+      required:
+      - missedBy
+      - seenBy
+      - source
+      - target
+      title: Difference
+    Direction:
+      type: string
+      enum:
+      - upstream
+      - downstream
+      - both
+      title: Direction
+    Disagreement:
+      properties:
+        dataset:
+          type: string
+        methods:
+          additionalProperties:
+            items:
+              type: string
+            type: array
+          type: object
+        neverRan:
+          type: boolean
+        datasets:
+          items:
+            $ref: '#/components/schemas/Difference'
+          type: array
+        columns:
+          items:
+            $ref: '#/components/schemas/Difference'
+          type: array
+      type: object
+      required:
+      - columns
+      - dataset
+      - datasets
+      - methods
+      - neverRan
+      title: Disagreement
+    Disagreements:
+      properties:
+        disagreements:
+          items:
+            $ref: '#/components/schemas/Disagreement'
+          type: array
+        compared:
+          type: integer
+        nextOffset:
+          oneOf:
+          - type: integer
+          - type: 'null'
+      type: object
+      required:
+      - compared
+      - disagreements
+      - nextOffset
+      title: Disagreements
     DoctorChange:
       properties:
         runId:
@@ -1966,6 +8736,32 @@ components:
       - rule
       - summary
       title: DoctorSuggestion
+    Downstream:
+      properties:
+        datasets:
+          items:
+            type: string
+          type: array
+        jobs:
+          items:
+            type: string
+          type: array
+        datasetCount:
+          type: integer
+          default: 0
+        jobCount:
+          type: integer
+          default: 0
+        owners:
+          items:
+            type: string
+          type: array
+        complete:
+          type: boolean
+          default: true
+      type: object
+      required: []
+      title: Downstream
     Edge:
       properties:
         origin:
@@ -1977,6 +8773,14 @@ components:
       - destination
       - origin
       title: Edge
+    Effect:
+      type: string
+      enum:
+      - direct
+      - indirect
+      - possible
+      title: Effect
+      description: Strongest first.
     EventCounts:
       properties:
         startInterval:
@@ -2012,6 +8816,32 @@ components:
       - events
       - totalCount
       title: Events
+    EvidenceFiles:
+      properties:
+        digest:
+          type: string
+        json:
+          type: string
+        html:
+          type: string
+      type: object
+      required:
+      - digest
+      - html
+      - json
+      title: EvidenceFiles
+    EvidenceRequest:
+      properties:
+        element:
+          type: string
+        date:
+          oneOf:
+          - type: string
+          - type: 'null'
+      type: object
+      required:
+      - element
+      title: EvidenceRequest
     FailedEvent:
       properties:
         index:
@@ -2066,16 +8896,186 @@ components:
       - tags
       - type
       title: Field
-    Graph:
+    FieldData:
+      properties:
+        namespace:
+          type: string
+        dataset:
+          type: string
+        datasetVersion:
+          type: string
+          format: uuid
+        field:
+          type: string
+        transformationDescription:
+          oneOf:
+          - type: string
+          - type: 'null'
+        transformationType:
+          oneOf:
+          - type: string
+          - type: 'null'
+        fieldType:
+          oneOf:
+          - type: string
+          - type: 'null'
+        inputFields:
+          items:
+            $ref: '#/components/schemas/column_lineage_InputField'
+          type: array
+      type: object
+      required:
+      - dataset
+      - datasetVersion
+      - field
+      - fieldType
+      - inputFields
+      - namespace
+      - transformationDescription
+      - transformationType
+      title: FieldData
+    FieldGraph:
       properties:
         graph:
           items:
-            $ref: '#/components/schemas/Node'
+            $ref: '#/components/schemas/FieldNode'
           type: array
       type: object
       required:
       - graph
-      title: Graph
+      title: FieldGraph
+    FieldNode:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: DATASET_FIELD
+        data:
+          $ref: '#/components/schemas/FieldData'
+        inEdges:
+          items:
+            $ref: '#/components/schemas/Edge'
+          type: array
+        outEdges:
+          items:
+            $ref: '#/components/schemas/Edge'
+          type: array
+      type: object
+      required:
+      - data
+      - id
+      - inEdges
+      - outEdges
+      - type
+      title: FieldNode
+    Fold:
+      type: string
+      enum:
+      - dag
+      - namespace
+      title: Fold
+    Freshness:
+      properties:
+        node:
+          $ref: '#/components/schemas/core_answers_nodes_Node'
+        status:
+          type: string
+          enum:
+          - fresh
+          - late
+          - unknown
+        basis:
+          type:
+          - 'null'
+          - string
+          enum:
+          - policy
+          - learned
+          - null
+        expectation:
+          oneOf:
+          - type: string
+          - type: 'null'
+        lastAt:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        dueAt:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+      type: object
+      required:
+      - basis
+      - dueAt
+      - expectation
+      - lastAt
+      - node
+      - status
+      title: Freshness
+    GraphDiff:
+      properties:
+        addedNodes:
+          items:
+            $ref: '#/components/schemas/core_answers_nodes_Node'
+          type: array
+        removedNodes:
+          items:
+            $ref: '#/components/schemas/core_answers_nodes_Node'
+          type: array
+        addedEdges:
+          items:
+            $ref: '#/components/schemas/GraphEdge'
+          type: array
+        removedEdges:
+          items:
+            $ref: '#/components/schemas/GraphEdge'
+          type: array
+        complete:
+          type: boolean
+      type: object
+      required:
+      - addedEdges
+      - addedNodes
+      - complete
+      - removedEdges
+      - removedNodes
+      title: GraphDiff
+    GraphEdge:
+      properties:
+        source:
+          type: string
+        target:
+          type: string
+        origin:
+          type: string
+        firstSeen:
+          type: string
+          format: date-time
+        lastSeen:
+          type: string
+          format: date-time
+        via:
+          items:
+            type: string
+          type: array
+        inputs:
+          oneOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+      type: object
+      required:
+      - firstSeen
+      - lastSeen
+      - origin
+      - source
+      - target
+      title: GraphEdge
     Health:
       properties:
         status:
@@ -2084,6 +9084,69 @@ components:
       required:
       - status
       title: Health
+    Hit:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          enum:
+          - dataset
+          - job
+        kind:
+          type: string
+        namespace:
+          type: string
+        name:
+          type: string
+        description:
+          oneOf:
+          - type: string
+          - type: 'null'
+        tags:
+          items:
+            type: string
+          type: array
+        updatedAt:
+          type: string
+          format: date-time
+        dropped:
+          type: boolean
+          default: false
+        state:
+          oneOf:
+          - type: string
+          - type: 'null'
+        matches:
+          items:
+            $ref: '#/components/schemas/Match'
+          type: array
+      type: object
+      required:
+      - description
+      - id
+      - kind
+      - name
+      - namespace
+      - tags
+      - type
+      - updatedAt
+      title: Hit
+    HourOfEvents:
+      properties:
+        hour:
+          type: string
+          format: date-time
+        events:
+          type: integer
+        failures:
+          type: integer
+      type: object
+      required:
+      - events
+      - failures
+      - hour
+      title: HourOfEvents
     IcebergStatus:
       properties:
         catalogs:
@@ -2105,30 +9168,194 @@ components:
       - name
       - namespace
       title: Id
-    InputField:
+    Impact:
       properties:
+        changes:
+          items:
+            $ref: '#/components/schemas/Change'
+          type: array
+        safe:
+          type: boolean
+        columns:
+          items:
+            $ref: '#/components/schemas/Affected'
+          type: array
+        datasets:
+          items:
+            $ref: '#/components/schemas/Affected'
+          type: array
+        pipelines:
+          items:
+            $ref: '#/components/schemas/Affected'
+          type: array
+        readers:
+          items:
+            $ref: '#/components/schemas/Affected'
+          type: array
+        writers:
+          items:
+            $ref: '#/components/schemas/core_answers_nodes_Node'
+          type: array
+        owners:
+          items:
+            type: string
+          type: array
+        unread:
+          items:
+            $ref: '#/components/schemas/UnreadStatement'
+          type: array
+        unknown:
+          items:
+            $ref: '#/components/schemas/UnknownName'
+          type: array
+        complete:
+          type: boolean
+          default: true
+      type: object
+      required:
+      - changes
+      - columns
+      - datasets
+      - owners
+      - pipelines
+      - readers
+      - safe
+      - writers
+      title: Impact
+    IndexedDataset:
+      properties:
+        run_id:
+          oneOf:
+          - type: string
+            format: uuid
+          - type: 'null'
+        eventType:
+          type: string
+        name:
+          type: string
         namespace:
           type: string
-        dataset:
-          type: string
-        field:
-          type: string
-        transformationDescription:
+        facets:
+          additionalProperties: {}
+          type: object
+        inputFacets:
           oneOf:
-          - type: string
+          - additionalProperties: {}
+            type: object
           - type: 'null'
-        transformationType:
+        outputFacets:
           oneOf:
-          - type: string
+          - additionalProperties: {}
+            type: object
           - type: 'null'
       type: object
       required:
-      - dataset
-      - field
+      - eventType
+      - facets
+      - name
       - namespace
-      - transformationDescription
-      - transformationType
-      title: InputField
+      - run_id
+      title: IndexedDataset
+    IndexedJob:
+      properties:
+        run_id:
+          oneOf:
+          - type: string
+            format: uuid
+          - type: 'null'
+        eventType:
+          type: string
+        name:
+          type: string
+        namespace:
+          type: string
+        facets:
+          additionalProperties: {}
+          type: object
+        type:
+          type: string
+          enum:
+          - BATCH
+          - STREAM
+        runFacets:
+          additionalProperties: {}
+          type: object
+      type: object
+      required:
+      - eventType
+      - facets
+      - name
+      - namespace
+      - runFacets
+      - run_id
+      - type
+      title: IndexedJob
+    InputVersion:
+      properties:
+        dataset:
+          type: string
+        version:
+          oneOf:
+          - type: string
+            format: uuid
+          - type: 'null'
+        label:
+          oneOf:
+          - type: string
+          - type: 'null'
+        writtenAt:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        direct:
+          type: boolean
+      type: object
+      required:
+      - dataset
+      - direct
+      - label
+      - version
+      - writtenAt
+      title: InputVersion
+    IssuedEvidence:
+      properties:
+        digest:
+          type: string
+        element:
+          type: string
+        asOf:
+          type: string
+          format: date-time
+        status:
+          $ref: '#/components/schemas/TraceStatus'
+        issuedAt:
+          type: string
+          format: date-time
+        issuedBy:
+          type: string
+      type: object
+      required:
+      - asOf
+      - digest
+      - element
+      - issuedAt
+      - issuedBy
+      - status
+      title: IssuedEvidence
+    IssuedEvidenceList:
+      properties:
+        reports:
+          items:
+            $ref: '#/components/schemas/IssuedEvidence'
+          type: array
+        totalCount:
+          type: integer
+      type: object
+      required:
+      - reports
+      - totalCount
+      title: IssuedEvidenceList
     Job:
       properties:
         id:
@@ -2294,6 +9521,209 @@ components:
       - type
       - updatedAt
       title: JobData
+    JobDetails:
+      properties:
+        id:
+          type: string
+        namespace:
+          type: string
+        name:
+          type: string
+        kind:
+          type: string
+        integration:
+          oneOf:
+          - type: string
+          - type: 'null'
+        type:
+          oneOf:
+          - type: string
+          - type: 'null'
+        description:
+          oneOf:
+          - type: string
+          - type: 'null'
+        owners:
+          items:
+            type: string
+          type: array
+        tags:
+          items:
+            type: string
+          type: array
+        parent:
+          oneOf:
+          - $ref: '#/components/schemas/Named'
+          - type: 'null'
+        createdAt:
+          type: string
+          format: date-time
+        updatedAt:
+          type: string
+          format: date-time
+        runCount:
+          type: integer
+        latestRun:
+          oneOf:
+          - $ref: '#/components/schemas/RunRow'
+          - type: 'null'
+        recentStates:
+          items:
+            type: string
+          type: array
+        sql:
+          oneOf:
+          - type: string
+          - type: 'null'
+        location:
+          oneOf:
+          - type: string
+          - type: 'null'
+        streaming:
+          type: boolean
+        inputs:
+          items:
+            $ref: '#/components/schemas/Named'
+          type: array
+        outputs:
+          items:
+            $ref: '#/components/schemas/Named'
+          type: array
+        children:
+          items:
+            $ref: '#/components/schemas/JobRow'
+          type: array
+        childCount:
+          type: integer
+        facets:
+          additionalProperties: {}
+          type: object
+      type: object
+      required:
+      - childCount
+      - children
+      - createdAt
+      - description
+      - facets
+      - id
+      - inputs
+      - integration
+      - kind
+      - latestRun
+      - location
+      - name
+      - namespace
+      - outputs
+      - owners
+      - parent
+      - recentStates
+      - runCount
+      - sql
+      - streaming
+      - tags
+      - type
+      - updatedAt
+      title: JobDetails
+    JobHits:
+      properties:
+        hits:
+          items:
+            $ref: '#/components/schemas/IndexedJob'
+          type: array
+        highlights:
+          items:
+            additionalProperties:
+              items:
+                type: string
+              type: array
+            type: object
+          type: array
+      type: object
+      required:
+      - highlights
+      - hits
+      title: JobHits
+    JobList:
+      properties:
+        jobs:
+          items:
+            $ref: '#/components/schemas/JobRow'
+          type: array
+        totalCount:
+          type: integer
+      type: object
+      required:
+      - jobs
+      - totalCount
+      title: JobList
+    JobRow:
+      properties:
+        id:
+          type: string
+        namespace:
+          type: string
+        name:
+          type: string
+        kind:
+          type: string
+        integration:
+          oneOf:
+          - type: string
+          - type: 'null'
+        type:
+          oneOf:
+          - type: string
+          - type: 'null'
+        description:
+          oneOf:
+          - type: string
+          - type: 'null'
+        owners:
+          items:
+            type: string
+          type: array
+        tags:
+          items:
+            type: string
+          type: array
+        parent:
+          oneOf:
+          - $ref: '#/components/schemas/Named'
+          - type: 'null'
+        createdAt:
+          type: string
+          format: date-time
+        updatedAt:
+          type: string
+          format: date-time
+        runCount:
+          type: integer
+        latestRun:
+          oneOf:
+          - $ref: '#/components/schemas/RunRow'
+          - type: 'null'
+        recentStates:
+          items:
+            type: string
+          type: array
+      type: object
+      required:
+      - createdAt
+      - description
+      - id
+      - integration
+      - kind
+      - latestRun
+      - name
+      - namespace
+      - owners
+      - parent
+      - recentStates
+      - runCount
+      - tags
+      - type
+      - updatedAt
+      title: JobRow
     JobVersion:
       properties:
         id:
@@ -2358,6 +9788,160 @@ components:
       - jobs
       - totalCount
       title: Jobs
+    KnownTable:
+      properties:
+        name:
+          type: string
+        columns:
+          items:
+            type: string
+          type: array
+      type: object
+      required:
+      - columns
+      - name
+      title: KnownTable
+    LatestEvents:
+      properties:
+        events:
+          items: {}
+          type: array
+      type: object
+      required:
+      - events
+      title: LatestEvents
+    Match:
+      properties:
+        field:
+          type: string
+          enum:
+          - name
+          - otherName
+          - tag
+          - column
+          - description
+          - columnDescription
+          - sql
+          - namespace
+          - run
+        text:
+          type: string
+        marks:
+          items:
+            items:
+              type: integer
+            type: array
+          type: array
+        column:
+          oneOf:
+          - type: string
+          - type: 'null'
+      type: object
+      required:
+      - field
+      - marks
+      - text
+      title: Match
+    Matches:
+      properties:
+        matches:
+          items:
+            $ref: '#/components/schemas/core_answers_nodes_Node'
+          type: array
+      type: object
+      required:
+      - matches
+      title: Matches
+    Metric:
+      properties:
+        name:
+          type: string
+        column:
+          oneOf:
+          - type: string
+          - type: 'null'
+        value:
+          oneOf:
+          - type: integer
+          - type: number
+        at:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        job:
+          oneOf:
+          - type: string
+          - type: 'null'
+        run:
+          oneOf:
+          - type: string
+            format: uuid
+          - type: 'null'
+      type: object
+      required:
+      - name
+      - value
+      title: Metric
+    ModelInputs:
+      properties:
+        node:
+          $ref: '#/components/schemas/core_answers_nodes_Node'
+        version:
+          oneOf:
+          - type: string
+            format: uuid
+          - type: 'null'
+        label:
+          oneOf:
+          - type: string
+          - type: 'null'
+        run:
+          oneOf:
+          - $ref: '#/components/schemas/RunBrief'
+          - type: 'null'
+        inputs:
+          items:
+            $ref: '#/components/schemas/InputVersion'
+          type: array
+        complete:
+          type: boolean
+      type: object
+      required:
+      - complete
+      - inputs
+      - label
+      - node
+      - run
+      - version
+      title: ModelInputs
+    NameSearchResults:
+      properties:
+        results:
+          items:
+            $ref: '#/components/schemas/SearchResult'
+          type: array
+        totalCount:
+          type: integer
+      type: object
+      required:
+      - results
+      - totalCount
+      title: NameSearchResults
+    Named:
+      properties:
+        id:
+          type: string
+        namespace:
+          type: string
+        name:
+          type: string
+      type: object
+      required:
+      - id
+      - name
+      - namespace
+      title: Named
     Namespace:
       properties:
         name:
@@ -2393,35 +9977,210 @@ components:
       required:
       - namespaces
       title: Namespaces
-    Node:
+    NewCheck:
       properties:
-        id:
+        name:
           type: string
-        type:
+          maxLength: 1000
+          minLength: 1
+        passed:
+          type: boolean
+        column:
+          oneOf:
+          - type: string
+          - type: 'null'
+          maxLength: 1000
+          minLength: 1
+        severity:
           type: string
           enum:
-          - DATASET
-          - JOB
-        data:
+          - error
+          - warn
+          default: error
+        expected:
           oneOf:
-          - $ref: '#/components/schemas/DatasetData'
-          - $ref: '#/components/schemas/JobData'
-        inEdges:
+          - type: string
+          - type: 'null'
+        actual:
+          oneOf:
+          - type: string
+          - type: 'null'
+      type: object
+      required:
+      - name
+      - passed
+      title: NewCheck
+    NewMetric:
+      properties:
+        name:
+          type: string
+          maxLength: 1000
+          minLength: 1
+        value:
+          oneOf:
+          - type: integer
+          - type: number
+        column:
+          oneOf:
+          - type: string
+          - type: 'null'
+          maxLength: 1000
+          minLength: 1
+      type: object
+      required:
+      - name
+      - value
+      title: NewMetric
+    NewPolicy:
+      properties:
+        node:
+          type: string
+          maxLength: 1000
+          minLength: 1
+        kind:
+          type: string
+          enum:
+          - freshness
+          - max_duration
+          - row_count
+          - null_share
+        column:
+          oneOf:
+          - type: string
+          - type: 'null'
+          maxLength: 1000
+          minLength: 1
+        settings:
+          additionalProperties: {}
+          type: object
+      type: object
+      required:
+      - kind
+      - node
+      - settings
+      title: NewPolicy
+    NewResults:
+      properties:
+        dataset:
+          type: string
+          maxLength: 1000
+          minLength: 1
+        checks:
           items:
-            $ref: '#/components/schemas/Edge'
+            $ref: '#/components/schemas/NewCheck'
           type: array
-        outEdges:
+        metrics:
           items:
-            $ref: '#/components/schemas/Edge'
+            $ref: '#/components/schemas/NewMetric'
+          type: array
+        at:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+      type: object
+      required:
+      - dataset
+      title: NewResults
+    NodeColumn:
+      properties:
+        name:
+          type: string
+        type:
+          oneOf:
+          - type: string
+          - type: 'null'
+        description:
+          oneOf:
+          - type: string
+          - type: 'null'
+        tags:
+          items:
+            type: string
           type: array
       type: object
       required:
-      - data
+      - name
+      title: NodeColumn
+    NodeKind:
+      type: string
+      enum:
+      - dataset
+      - column
+      - job
+      - run
+      - namespace
+      title: NodeKind
+    Overview:
+      properties:
+        totals:
+          $ref: '#/components/schemas/Totals'
+        eventsPerMinute:
+          type: number
+        hours:
+          items:
+            $ref: '#/components/schemas/HourOfEvents'
+          type: array
+        producers:
+          items:
+            $ref: '#/components/schemas/Producer'
+          type: array
+        refused:
+          items:
+            $ref: '#/components/schemas/RefusedEvents'
+          type: array
+      type: object
+      required:
+      - eventsPerMinute
+      - hours
+      - producers
+      - refused
+      - totals
+      title: Overview
+    ParentRun:
+      properties:
+        id:
+          type: string
+          format: uuid
+        knownBy:
+          oneOf:
+          - type: string
+          - type: 'null'
+        run:
+          oneOf:
+          - $ref: '#/components/schemas/RunRow'
+          - type: 'null'
+      type: object
+      required:
       - id
-      - inEdges
-      - outEdges
-      - type
-      title: Node
+      - knownBy
+      - run
+      title: ParentRun
+    Paths:
+      properties:
+        paths:
+          items:
+            items:
+              type: string
+            type: array
+          type: array
+        nodes:
+          items:
+            $ref: '#/components/schemas/core_answers_nodes_Node'
+          type: array
+        edges:
+          items:
+            $ref: '#/components/schemas/GraphEdge'
+          type: array
+        complete:
+          type: boolean
+      type: object
+      required:
+      - complete
+      - edges
+      - nodes
+      - paths
+      title: Paths
     PeerStatus:
       properties:
         name:
@@ -2464,6 +10223,62 @@ components:
       - setAside
       - url
       title: PeerStatus
+    PipelineUse:
+      properties:
+        job:
+          $ref: '#/components/schemas/core_answers_nodes_Node'
+        origin:
+          type: string
+        firstSeen:
+          type: string
+          format: date-time
+        lastSeen:
+          type: string
+          format: date-time
+      type: object
+      required:
+      - firstSeen
+      - job
+      - lastSeen
+      - origin
+      title: PipelineUse
+    Pipelines:
+      properties:
+        dataset:
+          $ref: '#/components/schemas/core_answers_nodes_Node'
+        writers:
+          items:
+            $ref: '#/components/schemas/PipelineUse'
+          type: array
+        readers:
+          items:
+            $ref: '#/components/schemas/PipelineUse'
+          type: array
+        writerCount:
+          type: integer
+        readerCount:
+          type: integer
+      type: object
+      required:
+      - dataset
+      - readerCount
+      - readers
+      - writerCount
+      - writers
+      title: Pipelines
+    Policies:
+      properties:
+        policies:
+          items:
+            $ref: '#/components/schemas/StatedPolicy'
+          type: array
+        totalCount:
+          type: integer
+      type: object
+      required:
+      - policies
+      - totalCount
+      title: Policies
     Problems:
       title: Problems
       description: What is wrong with the input, one line a problem.
@@ -2475,6 +10290,153 @@ components:
             type: string
       required:
       - errors
+    Producer:
+      properties:
+        producer:
+          type: string
+        events:
+          type: integer
+        lastHeard:
+          type: string
+          format: date-time
+      type: object
+      required:
+      - events
+      - lastHeard
+      - producer
+      title: Producer
+    Provenance:
+      properties:
+        node:
+          $ref: '#/components/schemas/core_answers_nodes_Node'
+        version:
+          oneOf:
+          - type: string
+            format: uuid
+          - type: 'null'
+        upstream:
+          oneOf:
+          - $ref: '#/components/schemas/Trail'
+          - type: 'null'
+        downstream:
+          oneOf:
+          - $ref: '#/components/schemas/Trail'
+          - type: 'null'
+      type: object
+      required:
+      - downstream
+      - node
+      - upstream
+      - version
+      title: Provenance
+    Quality:
+      properties:
+        dataset:
+          $ref: '#/components/schemas/core_answers_nodes_Node'
+        status:
+          type: string
+          enum:
+          - failed
+          - failed_upstream
+          - passed
+          - unchecked
+        checks:
+          items:
+            $ref: '#/components/schemas/Check'
+          type: array
+        metrics:
+          items:
+            $ref: '#/components/schemas/Metric'
+          type: array
+        upstreamFailures:
+          items:
+            $ref: '#/components/schemas/UpstreamFailure'
+          type: array
+        complete:
+          type: boolean
+      type: object
+      required:
+      - checks
+      - complete
+      - dataset
+      - metrics
+      - status
+      - upstreamFailures
+      title: Quality
+    QualityHistory:
+      properties:
+        dataset:
+          $ref: '#/components/schemas/core_answers_nodes_Node'
+        reports:
+          items:
+            $ref: '#/components/schemas/QualityReport'
+          type: array
+        nextBefore:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+      type: object
+      required:
+      - dataset
+      - nextBefore
+      - reports
+      title: QualityHistory
+    QualityReport:
+      properties:
+        at:
+          type: string
+          format: date-time
+        job:
+          oneOf:
+          - type: string
+          - type: 'null'
+        run:
+          oneOf:
+          - type: string
+            format: uuid
+          - type: 'null'
+        checks:
+          items:
+            $ref: '#/components/schemas/Check'
+          type: array
+        metrics:
+          items:
+            $ref: '#/components/schemas/Metric'
+          type: array
+      type: object
+      required:
+      - at
+      - checks
+      - job
+      - metrics
+      - run
+      title: QualityReport
+    RefusedEvents:
+      properties:
+        status:
+          type: integer
+        sender:
+          type: string
+        reason:
+          type: string
+        events:
+          type: integer
+        firstAt:
+          type: string
+          format: date-time
+        lastAt:
+          type: string
+          format: date-time
+      type: object
+      required:
+      - events
+      - firstAt
+      - lastAt
+      - reason
+      - sender
+      - status
+      title: RefusedEvents
     RelayStatus:
       properties:
         targets:
@@ -2485,6 +10447,88 @@ components:
       required:
       - targets
       title: RelayStatus
+    Resolution:
+      properties:
+        note:
+          type: string
+          maxLength: 4000
+          default: ''
+      type: object
+      required: []
+      title: Resolution
+    Review:
+      properties:
+        node:
+          type: string
+        owners:
+          items:
+            type: string
+          type: array
+        files:
+          items:
+            type: string
+          type: array
+        reviewBy:
+          type: string
+          format: date
+        overdue:
+          type: boolean
+      type: object
+      required:
+      - files
+      - node
+      - overdue
+      - owners
+      - reviewBy
+      title: Review
+    Reviews:
+      properties:
+        reviews:
+          items:
+            $ref: '#/components/schemas/Review'
+          type: array
+        overdueCount:
+          type: integer
+      type: object
+      required:
+      - overdueCount
+      - reviews
+      title: Reviews
+    Role:
+      type: string
+      enum:
+      - input
+      - output
+      title: Role
+      description: Whether the runs wrote the dataset or read it.
+      default: output
+    RootCause:
+      properties:
+        node:
+          $ref: '#/components/schemas/core_answers_nodes_Node'
+        asOf:
+          type: string
+          format: date-time
+        since:
+          type: string
+          format: date-time
+        causes:
+          items:
+            $ref: '#/components/schemas/Cause'
+          type: array
+        examined:
+          type: integer
+        complete:
+          type: boolean
+      type: object
+      required:
+      - asOf
+      - causes
+      - complete
+      - examined
+      - node
+      - since
+      title: RootCause
     Run:
       properties:
         id:
@@ -2557,6 +10601,42 @@ components:
       - state
       - updatedAt
       title: Run
+    RunBrief:
+      properties:
+        id:
+          type: string
+          format: uuid
+        job:
+          type: string
+        state:
+          type: string
+        startedAt:
+          type: string
+          format: date-time
+        endedAt:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        queryId:
+          oneOf:
+          - type: string
+          - type: 'null'
+        user:
+          oneOf:
+          - type: string
+          - type: 'null'
+        error:
+          oneOf:
+          - type: string
+          - type: 'null'
+      type: object
+      required:
+      - id
+      - job
+      - startedAt
+      - state
+      title: RunBrief
     RunDataset:
       properties:
         datasetVersionId:
@@ -2569,6 +10649,128 @@ components:
       - datasetVersionId
       - facets
       title: RunDataset
+    RunDetails:
+      properties:
+        id:
+          type: string
+          format: uuid
+        job:
+          $ref: '#/components/schemas/Named'
+        state:
+          type: string
+        at:
+          type: string
+          format: date-time
+        startedAt:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        endedAt:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        durationSeconds:
+          oneOf:
+          - type: number
+          - type: 'null'
+        queryId:
+          oneOf:
+          - type: string
+          - type: 'null'
+        user:
+          oneOf:
+          - type: string
+          - type: 'null'
+        source:
+          oneOf:
+          - type: string
+          - type: 'null'
+        error:
+          oneOf:
+          - type: string
+          - type: 'null'
+        origin:
+          type: string
+        originalJob:
+          $ref: '#/components/schemas/Named'
+        nominalStart:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        nominalEnd:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        sql:
+          oneOf:
+          - type: string
+          - type: 'null'
+        statistics:
+          additionalProperties:
+            oneOf:
+            - type: integer
+            - type: number
+          type: object
+        inputs:
+          items:
+            $ref: '#/components/schemas/DatasetUse'
+          type: array
+        outputs:
+          items:
+            $ref: '#/components/schemas/DatasetUse'
+          type: array
+        parent:
+          oneOf:
+          - $ref: '#/components/schemas/ParentRun'
+          - type: 'null'
+        children:
+          items:
+            $ref: '#/components/schemas/RunRow'
+          type: array
+        childCount:
+          type: integer
+        clashes:
+          items:
+            $ref: '#/components/schemas/Named'
+          type: array
+        facets:
+          additionalProperties: {}
+          type: object
+        jobFacets:
+          additionalProperties: {}
+          type: object
+      type: object
+      required:
+      - at
+      - childCount
+      - children
+      - clashes
+      - durationSeconds
+      - endedAt
+      - error
+      - facets
+      - id
+      - inputs
+      - job
+      - jobFacets
+      - nominalEnd
+      - nominalStart
+      - origin
+      - originalJob
+      - outputs
+      - parent
+      - queryId
+      - source
+      - sql
+      - startedAt
+      - state
+      - statistics
+      - user
+      title: RunDetails
     RunFacets:
       properties:
         runId:
@@ -2582,6 +10784,101 @@ components:
       - facets
       - runId
       title: RunFacets
+    RunList:
+      properties:
+        runs:
+          items:
+            $ref: '#/components/schemas/RunRow'
+          type: array
+        more:
+          type: boolean
+      type: object
+      required:
+      - more
+      - runs
+      title: RunList
+    RunRow:
+      properties:
+        id:
+          type: string
+          format: uuid
+        job:
+          $ref: '#/components/schemas/Named'
+        state:
+          type: string
+        at:
+          type: string
+          format: date-time
+        startedAt:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        endedAt:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        durationSeconds:
+          oneOf:
+          - type: number
+          - type: 'null'
+        queryId:
+          oneOf:
+          - type: string
+          - type: 'null'
+        user:
+          oneOf:
+          - type: string
+          - type: 'null'
+        source:
+          oneOf:
+          - type: string
+          - type: 'null'
+        error:
+          oneOf:
+          - type: string
+          - type: 'null'
+        origin:
+          type: string
+      type: object
+      required:
+      - at
+      - durationSeconds
+      - endedAt
+      - error
+      - id
+      - job
+      - origin
+      - queryId
+      - source
+      - startedAt
+      - state
+      - user
+      title: RunRow
+    RunStep:
+      properties:
+        run:
+          $ref: '#/components/schemas/RunBrief'
+        distance:
+          type: integer
+        inputs:
+          items:
+            type: string
+            format: uuid
+          type: array
+        outputs:
+          items:
+            type: string
+            format: uuid
+          type: array
+      type: object
+      required:
+      - distance
+      - inputs
+      - outputs
+      - run
+      title: RunStep
     RunSummary:
       properties:
         id:
@@ -2617,6 +10914,93 @@ components:
       - runs
       - totalCount
       title: Runs
+    SchemaHistory:
+      properties:
+        dataset:
+          $ref: '#/components/schemas/core_answers_nodes_Node'
+        versions:
+          items:
+            $ref: '#/components/schemas/SchemaVersion'
+          type: array
+        totalCount:
+          type: integer
+      type: object
+      required:
+      - dataset
+      - totalCount
+      - versions
+      title: SchemaHistory
+    SchemaVersion:
+      properties:
+        at:
+          type: string
+          format: date-time
+        run:
+          oneOf:
+          - $ref: '#/components/schemas/RunBrief'
+          - type: 'null'
+        columns:
+          items:
+            $ref: '#/components/schemas/NodeColumn'
+          type: array
+        changes:
+          items:
+            $ref: '#/components/schemas/ColumnDiff'
+          type: array
+      type: object
+      required:
+      - at
+      - changes
+      - columns
+      - run
+      title: SchemaVersion
+    Scope:
+      type: string
+      enum:
+      - ingest
+      - read
+      - admin
+      title: Scope
+    SearchResult:
+      properties:
+        type:
+          type: string
+          enum:
+          - DATASET
+          - JOB
+        name:
+          type: string
+        updatedAt:
+          type: string
+        namespace:
+          type: string
+        nodeId:
+          type: string
+      type: object
+      required:
+      - name
+      - namespace
+      - nodeId
+      - type
+      - updatedAt
+      title: SearchResult
+    SearchResults:
+      properties:
+        results:
+          items:
+            $ref: '#/components/schemas/Hit'
+          type: array
+        more:
+          type: boolean
+        corrected:
+          oneOf:
+          - type: string
+          - type: 'null'
+      type: object
+      required:
+      - more
+      - results
+      title: SearchResults
     SetAsideEvent:
       properties:
         seq:
@@ -2638,6 +11022,79 @@ components:
       - runId
       - seq
       title: SetAsideEvent
+    SignOff:
+      properties:
+        decision:
+          type: string
+          enum:
+          - approved
+          - rejected
+        comment:
+          oneOf:
+          - type: string
+          - type: 'null'
+        signedBy:
+          type: string
+        signedAt:
+          type: string
+          format: date-time
+        byAuthor:
+          type: boolean
+      type: object
+      required:
+      - byAuthor
+      - comment
+      - decision
+      - signedAt
+      - signedBy
+      title: SignOff
+    SignOffRequest:
+      properties:
+        decision:
+          type: string
+          enum:
+          - approved
+          - rejected
+          default: approved
+        comment:
+          oneOf:
+          - type: string
+          - type: 'null'
+      type: object
+      required: []
+      title: SignOffRequest
+    SignedIn:
+      properties:
+        name:
+          type: string
+        scopes:
+          items:
+            $ref: '#/components/schemas/Scope'
+          type: array
+        namespaces:
+          oneOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+        csrfToken:
+          oneOf:
+          - type: string
+          - type: 'null'
+        method:
+          type: string
+          enum:
+          - token
+          - oidc
+          - none
+      type: object
+      required:
+      - csrfToken
+      - method
+      - name
+      - namespaces
+      - scopes
+      title: SignedIn
     Source:
       properties:
         type:
@@ -2682,6 +11139,33 @@ components:
       - ABORTED
       - FAILED
       title: State
+    StatedPolicy:
+      properties:
+        node:
+          type: string
+        kind:
+          type: string
+        column:
+          oneOf:
+          - type: string
+          - type: 'null'
+        settings:
+          additionalProperties: {}
+          type: object
+        author:
+          type: string
+        at:
+          type: string
+          format: date-time
+      type: object
+      required:
+      - at
+      - author
+      - column
+      - kind
+      - node
+      - settings
+      title: StatedPolicy
     Tag:
       properties:
         name:
@@ -2695,6 +11179,154 @@ components:
       - description
       - name
       title: Tag
+    TagException:
+      properties:
+        tag:
+          type: string
+        node:
+          type: string
+        reason:
+          type: string
+        statedBy:
+          type: string
+        statedAt:
+          type: string
+          format: date-time
+      type: object
+      required:
+      - node
+      - reason
+      - statedAt
+      - statedBy
+      - tag
+      title: TagException
+    TagExceptionReason:
+      properties:
+        reason:
+          type: string
+      type: object
+      required:
+      - reason
+      title: TagExceptionReason
+    TagExceptions:
+      properties:
+        exceptions:
+          items:
+            $ref: '#/components/schemas/TagException'
+          type: array
+      type: object
+      required:
+      - exceptions
+      title: TagExceptions
+    TagHolder:
+      properties:
+        tag:
+          type: string
+        node:
+          type: string
+        namespace:
+          type: string
+        name:
+          type: string
+        column:
+          oneOf:
+          - type: string
+          - type: 'null'
+        dropped:
+          type: boolean
+        how:
+          type: string
+          enum:
+          - stated
+          - facet
+          - inherited
+          - possible
+        path:
+          items:
+            type: string
+          type: array
+      type: object
+      required:
+      - column
+      - dropped
+      - how
+      - name
+      - namespace
+      - node
+      - path
+      - tag
+      title: TagHolder
+    TagPlaces:
+      properties:
+        columns:
+          items:
+            $ref: '#/components/schemas/TagHolder'
+          type: array
+        datasets:
+          items:
+            $ref: '#/components/schemas/TagHolder'
+          type: array
+        jobs:
+          items:
+            $ref: '#/components/schemas/TagHolder'
+          type: array
+        possible:
+          items:
+            $ref: '#/components/schemas/TagHolder'
+          type: array
+        stops:
+          items:
+            $ref: '#/components/schemas/TagStop'
+          type: array
+        complete:
+          type: boolean
+      type: object
+      required:
+      - columns
+      - complete
+      - datasets
+      - jobs
+      - possible
+      - stops
+      title: TagPlaces
+    TagStop:
+      properties:
+        tag:
+          type: string
+        node:
+          type: string
+        cause:
+          type: string
+          enum:
+          - masking
+          - exception
+        reason:
+          oneOf:
+          - type: string
+          - type: 'null'
+        statedBy:
+          oneOf:
+          - type: string
+          - type: 'null'
+        statedAt:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        path:
+          items:
+            type: string
+          type: array
+      type: object
+      required:
+      - cause
+      - node
+      - path
+      - reason
+      - statedAt
+      - statedBy
+      - tag
+      title: TagStop
     Tags:
       properties:
         tags:
@@ -2705,6 +11337,95 @@ components:
       required:
       - tags
       title: Tags
+    Term:
+      properties:
+        name:
+          type: string
+        description:
+          oneOf:
+          - type: string
+          - type: 'null'
+        owners:
+          items:
+            type: string
+          type: array
+        critical:
+          type: boolean
+        columns:
+          items:
+            type: string
+          type: array
+        statedBy:
+          type: string
+        statedAt:
+          type: string
+          format: date-time
+      type: object
+      required:
+      - columns
+      - critical
+      - description
+      - name
+      - owners
+      - statedAt
+      - statedBy
+      title: Term
+    TermCoverage:
+      properties:
+        term:
+          $ref: '#/components/schemas/Term'
+        status:
+          $ref: '#/components/schemas/TraceStatus'
+        methods:
+          items:
+            type: string
+          type: array
+        columns:
+          items:
+            $ref: '#/components/schemas/ColumnCoverage'
+          type: array
+      type: object
+      required:
+      - columns
+      - methods
+      - status
+      - term
+      title: TermCoverage
+    TermDefinition:
+      properties:
+        description:
+          oneOf:
+          - type: string
+          - type: 'null'
+        owners:
+          items:
+            type: string
+          type: array
+          default: []
+        critical:
+          type: boolean
+          default: false
+        columns:
+          items:
+            type: string
+          type: array
+          default: []
+      type: object
+      required: []
+      title: TermDefinition
+    Terms:
+      properties:
+        terms:
+          items:
+            $ref: '#/components/schemas/Term'
+          type: array
+        totalCount:
+          type: integer
+      type: object
+      required:
+      - terms
+      - totalCount
+      title: Terms
     Total:
       properties:
         startInterval:
@@ -2719,6 +11440,142 @@ components:
       - endInterval
       - startInterval
       title: Total
+    Totals:
+      properties:
+        events:
+          type: integer
+        datasets:
+          type: integer
+        jobs:
+          type: integer
+        pipelines:
+          type: integer
+        failing:
+          type: integer
+        unprojected:
+          type: integer
+      type: object
+      required:
+      - datasets
+      - events
+      - failing
+      - jobs
+      - pipelines
+      - unprojected
+      title: Totals
+    TraceBreak:
+      properties:
+        kind:
+          $ref: '#/components/schemas/BreakKind'
+        column:
+          type: string
+        job:
+          oneOf:
+          - type: string
+          - type: 'null'
+        message:
+          type: string
+        path:
+          items:
+            type: string
+          type: array
+      type: object
+      required:
+      - column
+      - job
+      - kind
+      - message
+      - path
+      title: TraceBreak
+    TraceSource:
+      properties:
+        column:
+          type: string
+        owners:
+          items:
+            type: string
+          type: array
+        path:
+          items:
+            type: string
+          type: array
+      type: object
+      required:
+      - column
+      - owners
+      - path
+      title: TraceSource
+    TraceStatus:
+      type: string
+      enum:
+      - traced
+      - partial
+      - untraced
+      title: TraceStatus
+    Trail:
+      properties:
+        runs:
+          items:
+            $ref: '#/components/schemas/RunStep'
+          type: array
+        versions:
+          items:
+            $ref: '#/components/schemas/Version'
+          type: array
+        complete:
+          type: boolean
+      type: object
+      required:
+      - complete
+      - runs
+      - versions
+      title: Trail
+    Transformation:
+      properties:
+        type:
+          oneOf:
+          - type: string
+          - type: 'null'
+        subtype:
+          oneOf:
+          - type: string
+          - type: 'null'
+        description:
+          oneOf:
+          - type: string
+          - type: 'null'
+        masking:
+          type: boolean
+          default: false
+      type: object
+      required: []
+      title: Transformation
+    UnknownName:
+      properties:
+        name:
+          type: string
+        reason:
+          type: string
+        candidates:
+          items:
+            type: string
+          type: array
+      type: object
+      required:
+      - name
+      - reason
+      title: UnknownName
+    UnreadStatement:
+      properties:
+        line:
+          type: integer
+        text:
+          type: string
+      type: object
+      required:
+      - line
+      - text
+      title: UnreadStatement
     Upstream:
       properties:
         runs:
@@ -2729,6 +11586,27 @@ components:
       required:
       - runs
       title: Upstream
+    UpstreamFailure:
+      properties:
+        dataset:
+          $ref: '#/components/schemas/core_answers_nodes_Node'
+        distance:
+          type: integer
+        path:
+          items:
+            type: string
+          type: array
+        checks:
+          items:
+            $ref: '#/components/schemas/Check'
+          type: array
+      type: object
+      required:
+      - checks
+      - dataset
+      - distance
+      - path
+      title: UpstreamFailure
     UpstreamInput:
       properties:
         namespace:
@@ -2783,6 +11661,92 @@ components:
       - job
       - run
       title: UpstreamStep
+    Usage:
+      properties:
+        node:
+          $ref: '#/components/schemas/core_answers_nodes_Node'
+        reads:
+          type: integer
+        lastReadAt:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        columns:
+          items:
+            $ref: '#/components/schemas/UsageCount'
+          type: array
+        users:
+          items:
+            $ref: '#/components/schemas/UsageCount'
+          type: array
+        queries:
+          items:
+            $ref: '#/components/schemas/UsageCount'
+          type: array
+        userCount:
+          type: integer
+        queryCount:
+          type: integer
+      type: object
+      required:
+      - columns
+      - lastReadAt
+      - node
+      - queries
+      - queryCount
+      - reads
+      - userCount
+      - users
+      title: Usage
+    UsageCount:
+      properties:
+        name:
+          type: string
+        reads:
+          type: integer
+        lastReadAt:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        users:
+          items:
+            type: string
+          type: array
+      type: object
+      required:
+      - lastReadAt
+      - name
+      - reads
+      title: UsageCount
+    Version:
+      properties:
+        id:
+          type: string
+          format: uuid
+        dataset:
+          type: string
+        writtenAt:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        run:
+          oneOf:
+          - type: string
+            format: uuid
+          - type: 'null'
+        distance:
+          type: integer
+      type: object
+      required:
+      - dataset
+      - distance
+      - id
+      - run
+      - writtenAt
+      title: Version
     VersionId:
       properties:
         namespace:
@@ -2798,6 +11762,294 @@ components:
       - namespace
       - version
       title: VersionId
+    VersionList:
+      properties:
+        versions:
+          items:
+            $ref: '#/components/schemas/VersionRow'
+          type: array
+        totalCount:
+          type: integer
+      type: object
+      required:
+      - totalCount
+      - versions
+      title: VersionList
+    VersionRow:
+      properties:
+        id:
+          type: string
+          format: uuid
+        createdAt:
+          type: string
+          format: date-time
+        lifecycle:
+          oneOf:
+          - type: string
+          - type: 'null'
+        columns:
+          items:
+            $ref: '#/components/schemas/NodeColumn'
+          type: array
+        run:
+          oneOf:
+          - $ref: '#/components/schemas/RunRow'
+          - type: 'null'
+        facets:
+          additionalProperties: {}
+          type: object
+      type: object
+      required:
+      - columns
+      - createdAt
+      - facets
+      - id
+      - lifecycle
+      - run
+      title: VersionRow
+    WebhookStatus:
+      properties:
+        name:
+          type: string
+        pending:
+          type: integer
+        oldestPendingAt:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        error:
+          oneOf:
+          - type: string
+          - type: 'null'
+      type: object
+      required:
+      - error
+      - name
+      - oldestPendingAt
+      - pending
+      title: WebhookStatus
+    Webhooks:
+      properties:
+        webhooks:
+          items:
+            $ref: '#/components/schemas/WebhookStatus'
+          type: array
+      type: object
+      required:
+      - webhooks
+      title: Webhooks
+    column_lineage_InputField:
+      properties:
+        namespace:
+          type: string
+        dataset:
+          type: string
+        datasetVersion:
+          type: string
+          format: uuid
+        field:
+          type: string
+        transformationDescription:
+          oneOf:
+          - type: string
+          - type: 'null'
+        transformationType:
+          oneOf:
+          - type: string
+          - type: 'null'
+      type: object
+      required:
+      - dataset
+      - datasetVersion
+      - field
+      - namespace
+      - transformationDescription
+      - transformationType
+      title: InputField
+    core_answers_graph_Graph:
+      properties:
+        roots:
+          items:
+            type: string
+          type: array
+        nodes:
+          items:
+            $ref: '#/components/schemas/core_answers_nodes_Node'
+          type: array
+        edges:
+          items:
+            $ref: '#/components/schemas/GraphEdge'
+          type: array
+        upstream:
+          additionalProperties:
+            type: integer
+          type: object
+        downstream:
+          additionalProperties:
+            type: integer
+          type: object
+        cuts:
+          items:
+            $ref: '#/components/schemas/Cut'
+          type: array
+        complete:
+          type: boolean
+      type: object
+      required:
+      - complete
+      - cuts
+      - downstream
+      - edges
+      - nodes
+      - roots
+      - upstream
+      title: Graph
+    core_answers_nodes_Node:
+      properties:
+        id:
+          type: string
+        kind:
+          $ref: '#/components/schemas/NodeKind'
+        namespace:
+          type: string
+        name:
+          type: string
+        column:
+          oneOf:
+          - type: string
+          - type: 'null'
+        type:
+          oneOf:
+          - type: string
+          - type: 'null'
+        otherNames:
+          items:
+            type: string
+          type: array
+        owners:
+          items:
+            type: string
+          type: array
+        tags:
+          items:
+            type: string
+          type: array
+        dropped:
+          type: boolean
+          default: false
+        temporary:
+          type: boolean
+          default: false
+        lastWrittenAt:
+          oneOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        columns:
+          oneOf:
+          - items:
+              $ref: '#/components/schemas/NodeColumn'
+            type: array
+          - type: 'null'
+        jobKind:
+          oneOf:
+          - type: string
+          - type: 'null'
+        integration:
+          oneOf:
+          - type: string
+          - type: 'null'
+        origin:
+          oneOf:
+          - type: string
+          - type: 'null'
+        parent:
+          oneOf:
+          - type: string
+          - type: 'null'
+        dag:
+          oneOf:
+          - type: string
+          - type: 'null'
+        latestRun:
+          oneOf:
+          - $ref: '#/components/schemas/RunBrief'
+          - type: 'null'
+        members:
+          items:
+            type: string
+          type: array
+      type: object
+      required:
+      - id
+      - kind
+      - name
+      - namespace
+      title: Node
+    http_v1_shapes_graph_Graph:
+      properties:
+        graph:
+          items:
+            $ref: '#/components/schemas/http_v1_shapes_graph_Node'
+          type: array
+      type: object
+      required:
+      - graph
+      title: Graph
+    http_v1_shapes_graph_Node:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          enum:
+          - DATASET
+          - JOB
+        data:
+          oneOf:
+          - $ref: '#/components/schemas/DatasetData'
+          - $ref: '#/components/schemas/JobData'
+        inEdges:
+          items:
+            $ref: '#/components/schemas/Edge'
+          type: array
+        outEdges:
+          items:
+            $ref: '#/components/schemas/Edge'
+          type: array
+      type: object
+      required:
+      - data
+      - id
+      - inEdges
+      - outEdges
+      - type
+      title: Node
+    shapes_datasets_InputField:
+      properties:
+        namespace:
+          type: string
+        dataset:
+          type: string
+        field:
+          type: string
+        transformationDescription:
+          oneOf:
+          - type: string
+          - type: 'null'
+        transformationType:
+          oneOf:
+          - type: string
+          - type: 'null'
+      type: object
+      required:
+      - dataset
+      - field
+      - namespace
+      - transformationDescription
+      - transformationType
+      title: InputField
   securitySchemes:
     token:
       type: http
