@@ -49,7 +49,7 @@ services:
 
   trino:
     profiles: [producers]
-    image: trinodb/trino:477
+    image: trinodb/trino:476
     command:
       - bash
       - -c

@@ -1,0 +1,28 @@
+"""Installs real producers, points them at Gabo and checks what it answers."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+SCENARIOS = ("trino", "airflow", "compose", "dbt", "spark")
+
+parser = argparse.ArgumentParser(prog="python -m tests.live", description=__doc__)
+parser.add_argument(
+    "scenarios", nargs="*", metavar="SCENARIO", help=f"any of {', '.join(SCENARIOS)}; default: all"
+)
+arguments = parser.parse_args()
+if unknown := set(arguments.scenarios) - set(SCENARIOS):
+    parser.error(f"no scenario {min(unknown)!r}; choose from {', '.join(SCENARIOS)}")
+
+here = Path(__file__).parent
+folder = tempfile.mkdtemp(prefix="gabo-live-")
+print(f"Logs and Gabo's data are kept in {folder}")
+# The files are not named test_*, so that the quick tests pass them by.
+chosen = [name for name in SCENARIOS if not arguments.scenarios or name in arguments.scenarios]
+files = [here / f"check_{name}.py" for name in chosen]
+options = ["-v", "--tb=short", f"--basetemp={folder}", "-p", "tests.live.fixtures"]
+options += ["-W", "ignore::pytest.PytestAssertRewriteWarning"]
+sys.exit(pytest.main([*options, *map(str, files)]))
