@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from gabo.core.config import Config, parse_config
+from gabo.governance.alerts import agenda
 from gabo.governance.alerts.evaluation import evaluate
 from gabo.ingest.replay import replay
 from tests.ingest.test_identity import BANK_RULES
@@ -157,11 +158,23 @@ async def test_old_history_raises_nothing(watching):
 async def test_history_that_is_being_loaded_is_not_judged_half_way(watching):
     watching.post(*runs("load", days(10), **LOAD))
     now = e.EPOCH.replace(day=12, hour=20)
+    async with agenda.taking_turns(watching.database) as connection:
+        await agenda.enrol_all(connection, now)
     done = await evaluate(watching.database, watching.rules, 0, now)
     watching.post(*runs("load", [10 * DAY], **LOAD))
     watching.cursor = done.cursor
     await watching.at(10 * DAY + 15 * HOUR)
     assert watching.alerts("all") == []
+
+
+async def test_a_run_that_is_reported_late_ends_its_alert_at_once(watching):
+    watching.post(*runs("load", days(10), **LOAD))
+    assert await watching.at(10 * DAY + 9 * HOUR) == [("job_silent", "load")]
+    watching.post(*runs("load", [10 * DAY], **LOAD))
+    await evaluate(
+        watching.database, watching.rules, watching.cursor, e.EPOCH.replace(day=12, hour=15)
+    )
+    assert watching.alerts() == []
 
 
 async def test_failed_checks_of_a_dataset_are_one_alert_and_warnings_none(watching):

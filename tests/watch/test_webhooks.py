@@ -138,7 +138,8 @@ async def test_a_silenced_job_of_the_bank_raises_one_alert(server, database, ban
 
     with mock_server() as hook:
         settings = f"alerts: {{interval: 0.05, webhooks: [{{name: a, url: '{hook.url}'}}]}}"
-        worker = alert_worker(parse_config(settings).alerts, lambda: now)
+        times = iter([now - timedelta(minutes=10)])
+        worker = alert_worker(parse_config(settings).alerts, lambda: next(times, now))
         async with supervising(database, [worker]):
             await asyncio.to_thread(eventually, lambda: hook.requests and idle(server, now), 90)
     assert told(hook) == [("alert.opened", "lake_refresh")]

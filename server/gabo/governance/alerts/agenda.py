@@ -46,7 +46,8 @@ async def taking_turns(database: Database) -> AsyncIterator[Connection]:
 
 async def enrol_all(connection: Connection, now: datetime) -> None:
     """Takes in what the log does not announce: what was there before, or other rules have made."""
-    await connection.execute(_SQL["enrol_all"], now)
+    # A new server is often being filled with history at this very moment.
+    await connection.execute(_SQL["enrol_all"], now + _HISTORY_WAITS)
 
 
 async def follow_log(connection: Connection, cursor: int, now: datetime) -> tuple[int, bool]:

@@ -12,7 +12,8 @@ ON CONFLICT (subject_id, subject) DO NOTHING
 SELECT max(seq), count(*) FROM (SELECT seq FROM log WHERE seq > $1 ORDER BY seq LIMIT $2) page
 
 -- name: note_events
--- History that is being loaded waits, so that it is judged whole. Failures go to the front.
+-- History that is being loaded waits, so that it is judged whole, unless it may end an alert.
+-- Failures go to the front.
 WITH heard AS MATERIALIZED (
     SELECT coalesce(run_id, digest) AS id, max(at) AS at FROM log
     WHERE seq > $1 AND seq <= $2 AND kind <> 'statement' GROUP BY 1
@@ -39,7 +40,10 @@ WITH heard AS MATERIALIZED (
     JOIN dataset ON dataset.id = change.dataset_id
 )
 INSERT INTO watch (subject_id, subject, due_at)
-SELECT id, subject, min(due_at) FROM touched GROUP BY 1, 2
+SELECT id, subject, least(min(due_at), (SELECT $3 FROM alert WHERE subject_id = touched.id
+                                          AND subject = touched.subject AND resolved_at IS NULL
+                                        LIMIT 1))
+FROM touched GROUP BY 1, 2
 ON CONFLICT (subject_id, subject) DO UPDATE SET due_at = excluded.due_at
 WHERE excluded.due_at < watch.due_at
 
