@@ -43,5 +43,5 @@ export default defineConfig({
     },
   },
   worker: { format: "es" },
-  server: { proxy: { "/api": process.env.GABO_URL ?? "http://127.0.0.1:5000" } },
+  server: { proxy: { "^/(api|auth)/": process.env.GABO_URL ?? "http://127.0.0.1:5000" } },
 });

@@ -8,13 +8,14 @@ from gabo.core.access import Scope
 from gabo.http import credentials
 from gabo.http.auth import needed_scope
 from gabo.http.openapi import operations
+from gabo.http.web import PAGES
 from tests.http.wire import LINEAGE, anonymously, bearer, body, make_token, stored
 from tests.support.postgres import fetch
 from tests.support.server import eventually, start_server
 
 OPEN = {"/healthz", "/readyz", "/api/docs", "/api/openapi.json"}
 SIGN_IN = {"/auth/methods", "/auth/login", "/auth/callback"}
-OPEN |= SIGN_IN
+OPEN |= SIGN_IN | {*PAGES, "/assets/{name}"}
 INGEST = {("POST", LINEAGE), ("POST", f"{LINEAGE}/batch")}
 EXAMPLES = {"uuid": str(uuid4()), "int": "1"}
 

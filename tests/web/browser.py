@@ -73,9 +73,7 @@ def link(page, name):
 
 def box(page, name):
     """The node of the graph that has this full name, whatever marks it has."""
-    return page.locator(".box > .head").filter(
-        has=page.locator(f"xpath=*[local-name()='title'][starts-with(., '{name}\n')]")
-    )
+    return page.locator(f".head:is([aria-label='{name}'], [aria-label^='{name}. '])")
 
 
 def downloaded(page, control):

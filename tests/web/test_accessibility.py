@@ -26,6 +26,7 @@ VIEWS = [
     ("run", {}),
     ("impact", {"sql": f"DROP TABLE {TABLE}"}),
     ("search", {"q": "email"}),
+    ("events", {}),
     ("alerts", {}),
     ("governance", {"tag": "PII"}),
     *(("governance", {"tab": tab}) for tab in ("coverage", "reviews", "analyses", "evidence")),

@@ -59,8 +59,9 @@ def test_a_table_opens_and_its_column_lights_the_whole_path(app):
     button(app, f"Show the columns of {lake.ORDERS.name}").click()
     button(app, f"Trace {lake.ORDERS.name}.paid_eur").click()
     for column in (f"{tables.PAYMENTS.name}.amount_cents", "board_pack.revenue"):
-        expect(button(app, f"Trace {column}")).to_contain_class("lit")
-    expect(button(app, f"Trace {lake.ORDERS.name}.order_id")).not_to_contain_class("lit")
+        expect(button(app, f"Trace {column}").locator("../..")).to_contain_class("lit")
+    other = button(app, f"Trace {lake.ORDERS.name}.order_id")
+    expect(other.locator("../..")).not_to_contain_class("lit")
 
 
 def test_a_dag_folds_and_unfolds(app):
@@ -95,6 +96,23 @@ def test_arrow_keys_walk_the_graph_and_enter_shows_the_sql(app):
     panel = app.get_by_role("complementary")
     expect(panel.get_by_role("heading", level=2)).to_contain_text("daily_revenue.build.run")
     expect(panel.locator("pre")).to_contain_text("paid_eur")
+
+
+def test_the_keyboard_keeps_its_place_when_the_handle_that_it_pressed_is_gone(app):
+    explore(app, depth=1)
+    box(app, REVENUE).focus()
+    for _ in range(2):
+        app.keyboard.press("ArrowLeft")
+    app.locator(".selected .handle").get_by_role("button").press("Enter")
+    expect(app.locator(".selected .handle")).to_have_count(0)
+    expect(app.locator(".selected .head")).to_be_focused()
+
+
+def test_a_dag_opens_as_its_tasks(app):
+    visit(app, "explore", node="job:shop-airflow:exports")
+    expect(box(app, "exports.revenue_report")).to_be_visible()
+    expect(box(app, "exports")).to_have_count(0)
+    expect(app.get_by_role("complementary").locator("../..")).to_have_text("exports")
 
 
 def test_the_panel_lists_the_impact_and_other_names(app):

@@ -42,6 +42,9 @@ def test_a_refused_edit_says_why(app):
     visit(app, "dataset", node="shop.public.customers")
     button(app, "Remove the tag PII from email").click()
     expect(app.get_by_role("alert")).to_contain_text("producer")
+    visit(app, "dataset", node=lake.DAILY_REVENUE.name)
+    app.get_by_role("button", name="Remove the owner team:finance").click()
+    expect(app.get_by_role("alert")).to_contain_text("producer")
 
 
 def test_a_reader_is_offered_no_edits(browser, shop):

@@ -78,7 +78,9 @@ def test_a_dag_run_lists_its_tasks_and_each_leads_back(app, shop):
 
 def test_a_migration_is_checked_saved_and_signed_off(app):
     visit(app, "impact")
-    app.get_by_role("textbox", name="SQL").fill(f"ALTER TABLE {tables.CUSTOMERS.name} DROP COLUMN email")
+    app.get_by_role("textbox", name="SQL").fill(
+        f"ALTER TABLE {tables.CUSTOMERS.name} DROP COLUMN email"
+    )
     button(app, "Find the impact").click()
     expect(app.get_by_role("table", name="Affected columns")).to_contain_text("recipient")
     app.get_by_label("What will change, and why").fill("Stop keeping addresses")

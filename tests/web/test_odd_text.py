@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.events import dataset, facet, run_event, run_id
+from tests.support.events import dataset, dataset_event, facet, run_event, run_id
 from tests.support.server import start_server
 from tests.web.browser import button, downloaded, exported, link, settle, visit, visitor
 
@@ -81,10 +81,27 @@ def test_an_odd_name_leads_from_page_to_page_and_stays_text(page):
 def test_a_facet_keeps_its_digits_and_links_only_to_the_web(page):
     visit(page, "run", id=run_id(JOB))
     page.get_by_text("custom", exact=True).click()
-    expect(page.locator(".facet pre")).to_contain_text(f'"snapshot": {SNAPSHOT}')
+    expect(page.locator(".json pre")).to_contain_text(f'"snapshot": {SNAPSHOT}')
     expect(link(page, "https://logs.example/1")).to_have_attribute("rel", "noreferrer")
     expect(page.get_by_text(f"{SNAPSHOT:,} rows, 0 B")).to_be_visible()
     shows_markup_as_text(page)
+
+
+def test_an_event_is_shown_as_it_was_sent(page):
+    visit(page, "events")
+    page.locator("summary", has_text=JOB).click()
+    expect(page.locator("pre")).to_contain_text(f'"rowCount": {SNAPSHOT}')
+    expect(page.locator(".planted")).to_have_count(0)
+
+
+def test_a_dataset_with_an_odd_name_can_be_hidden(page, odd):
+    odd.post(dataset_event(dataset("/old?a#b", namespace=NAMESPACE)))
+    visit(page, "datasets")
+    link(page, "/old?a#b").click()
+    button(page, "Hide from Gabo…").click()
+    button(page, "Hide").click()
+    expect(page.get_by_role("link", name="planted")).to_be_visible()
+    expect(link(page, "/old?a#b")).to_have_count(0)
 
 
 def test_exports_hold_no_formula_and_no_markup(page):

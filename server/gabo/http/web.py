@@ -25,6 +25,7 @@ PAGES = (
     "/run",
     "/impact",
     "/search",
+    "/events",
     "/alerts",
     "/governance",
 )

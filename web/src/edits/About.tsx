@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Card } from "../ui/Card";
 import { Facts } from "../ui/Facts";
 import { Description } from "./Description";
+import { Hide } from "./Hide";
 import { Labels } from "./Labels";
 import type { Subject } from "./subject";
 
@@ -21,6 +22,7 @@ export function About({ of, facts }: Props) {
           ...facts,
         }}
       />
+      <Hide of={of} />
     </Card>
   );
 }

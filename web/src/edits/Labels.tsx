@@ -28,6 +28,8 @@ export function Labels({ of, kind, values, children }: Props) {
       ? call(method, "/api/v2/annotations/tags", { query: { nodeId: of.id, tag: value } })
       : call(method, "/api/v2/annotations/owners", { query: { nodeId: of.id, owner: value } }),
   );
+  const [method, last = ""] = save.variables ?? [];
+  const stays = save.isSuccess && method === "delete" && values.includes(last);
   return (
     <div className="edit">
       {values.map((value) => (
@@ -73,7 +75,11 @@ export function Labels({ of, kind, values, children }: Props) {
           <IconButton icon={X} label="Cancel" onClick={() => setAdding(false)} />
         </Form>
       )}
-      <Refusal error={save.error} />
+      <Refusal
+        error={
+          stays ? new Error("It comes from a producer or a parent: remove it there.") : save.error
+        }
+      />
     </div>
   );
 }

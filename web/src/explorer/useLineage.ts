@@ -1,5 +1,6 @@
 import { type UseQueryResult, useQueries } from "@tanstack/react-query";
 import { useMemo } from "react";
+import { ApiError } from "../api/http";
 import type { Graph } from "../api/shapes";
 import { question, useAnswer } from "../api/useAnswer";
 import { foldDags } from "./model/fold";
@@ -17,7 +18,10 @@ function graphsOf(answers: UseQueryResult<Graph>[]) {
   return {
     graphs: answers.map((answer) => answer.data),
     pending: answers.some((answer) => answer.isPending),
-    error: answers.find((answer) => answer.error)?.error,
+    // A shared address may expand a node that has gone since.
+    error: answers.find(
+      ({ error }) => error && !(error instanceof ApiError && error.status === 404),
+    )?.error,
   };
 }
 

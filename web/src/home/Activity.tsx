@@ -1,3 +1,4 @@
+import { Link } from "wouter";
 import type { Overview } from "../api/shapes";
 import { count, number } from "../text/numbers";
 import { briefTime } from "../text/times";
@@ -8,7 +9,11 @@ export function Activity({ hours }: { hours: Overview["hours"] }) {
   const [first] = hours;
   if (!first) return null;
   return (
-    <Card title="Events by hour" note="The last seven days, with failures in red">
+    <Card
+      title="Events by hour"
+      note="The last seven days, with failures in red"
+      actions={<Link href="/events">Latest events</Link>}
+    >
       <Bars
         label="Events by hour"
         from={briefTime(first.hour)}

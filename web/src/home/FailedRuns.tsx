@@ -3,6 +3,7 @@ import { useAnswer } from "../api/useAnswer";
 import { links } from "../shell/links";
 import { Card } from "../ui/Card";
 import { Loaded } from "../ui/Loaded";
+import { Name } from "../ui/Name";
 import { Table } from "../ui/Table";
 import { Time } from "../ui/Time";
 
@@ -21,7 +22,11 @@ export function FailedRuns() {
                 title: "Run of",
                 cell: (run) => (
                   <>
-                    <Link href={links.run(run.id)}>{run.job.name}</Link>
+                    <div>
+                      <Link href={links.run(run.id)}>
+                        <Name name={run.job.name} />
+                      </Link>
+                    </div>
                     <small className="clamp">{run.error}</small>
                   </>
                 ),

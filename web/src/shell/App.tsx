@@ -17,6 +17,7 @@ const PAGES = {
   "/run": lazy(() => import("../runs/Run")),
   "/impact": lazy(() => import("../impact/ImpactPage")),
   "/search": lazy(() => import("../search/SearchPage")),
+  "/events": lazy(() => import("../events/Events")),
   "/alerts": lazy(() => import("../alerts/Alerts")),
   "/governance": lazy(() => import("../governance/Governance")),
 };

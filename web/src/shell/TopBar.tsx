@@ -5,7 +5,7 @@ import logo from "./logo.svg";
 
 /** The first path is the section's own; the others belong to it. */
 const SECTIONS = {
-  Home: ["/"],
+  Home: ["/", "/events"],
   Explorer: ["/explore"],
   Datasets: ["/datasets", "/dataset"],
   Pipelines: ["/pipelines", "/pipeline", "/run"],

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { useTitle } from "../shell/useTitle";
+import { Name } from "./Name";
 
 interface Props {
   title: string;
@@ -16,7 +17,9 @@ export function Page({ title, above, below, actions, children }: Props) {
       <header>
         <div>
           {above && <p className="above">{above}</p>}
-          <h1>{title}</h1>
+          <h1>
+            <Name name={title} />
+          </h1>
           {below && <div className="below">{below}</div>}
         </div>
         {actions && <div className="actions">{actions}</div>}

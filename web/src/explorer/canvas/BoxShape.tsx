@@ -1,13 +1,14 @@
-import { ChevronDown, ChevronUp, UnfoldHorizontal } from "lucide-react";
 import { memo, use } from "react";
 import { count } from "../../text/numbers";
 import { type PlacedBox, rowTop } from "../layout/drawing";
 import { DISC, HEAD } from "../layout/measure";
-import { ActionsContext, pressable } from "./actions";
+import { ActionsContext } from "./actions";
 import { HandleShape } from "./HandleShape";
 import { CardHead, JobHead } from "./Heads";
 import { MarkIcon } from "./MarkIcon";
+import { Press } from "./Press";
 import { RowShape } from "./RowShape";
+import { Toggle } from "./Toggle";
 
 interface Props {
   box: PlacedBox;
@@ -22,8 +23,8 @@ export const BoxShape = memo(function BoxShape({ box, root, selected, chosen }: 
   const { id, node, shape, width, height, marks } = box;
   const crowd = shape === "crowd" ? box.handles[0] : undefined;
   const job = shape === "job";
+  const top = job ? height / 2 - DISC - 4 : 0;
   const corner = job ? { x: width / 2 + DISC - 2, y: height / 2 - DISC } : { x: width - 18, y: -1 };
-  const label = crowd ? box.title : [node.name, ...marks.map((mark) => mark.text)].join(". ");
   const classes = [
     "box",
     shape,
@@ -38,17 +39,19 @@ export const BoxShape = memo(function BoxShape({ box, root, selected, chosen }: 
       data-box={id}
     >
       {!job && <rect className="frame" width={width} height={height} rx={8} />}
-      {/* biome-ignore lint/a11y/noStaticElementInteractions: pressable gives it its role */}
-      <g
+      <Press
         className="head"
-        {...pressable(label, selected, () =>
-          crowd ? actions?.expand(crowd) : actions?.select(id),
-        )}
+        label={crowd ? box.title : [node.name, ...marks.map((mark) => mark.text)].join(". ")}
+        tip={crowd ? box.title : `${node.name}\n${node.namespace}`}
+        tabbable={selected}
+        onPress={() => (crowd ? actions?.expand(crowd) : actions?.select(id))}
         onDoubleClick={() => crowd || actions?.focus(id)}
-      >
-        <title>{`${node.name}\n${node.namespace}`}</title>
-        {job ? <JobHead box={box} /> : <CardHead box={box} />}
-      </g>
+        y={top}
+        width={width}
+        height={job ? height - top + 4 : HEAD}
+        rx={8}
+      />
+      {job ? <JobHead box={box} /> : <CardHead box={box} />}
       {actions && <Toggle box={box} tabbable={selected} />}
       {!job && height > HEAD && <path className="rule" d={`M1,${HEAD}H${width - 1}`} />}
       {box.rows.map((row, index) => (
@@ -81,23 +84,3 @@ export const BoxShape = memo(function BoxShape({ box, root, selected, chosen }: 
     </g>
   );
 });
-
-function Toggle({ box, tabbable }: { box: PlacedBox; tabbable: boolean }) {
-  const actions = use(ActionsContext);
-  if (box.shape !== "table" && box.shape !== "dag") return null;
-  const dag = box.shape === "dag";
-  const Icon = dag ? UnfoldHorizontal : box.open ? ChevronUp : ChevronDown;
-  const label = `${dag ? "Unfold" : box.open ? "Hide the columns of" : "Show the columns of"} ${box.node.name}`;
-  const press = () => (dag ? actions?.toggleFold(box.id) : actions?.toggleColumns(box.id));
-  return (
-    <g
-      className="toggle"
-      transform={`translate(${box.width - 27} 5)`}
-      {...pressable(label, tabbable, press)}
-    >
-      <title>{label}</title>
-      <rect width={24} height={24} rx={6} />
-      <Icon x={5} y={5} size={14} />
-    </g>
-  );
-}

@@ -25,10 +25,14 @@ export function Canvas({ drawing, subject, selected, chosen }: Props) {
   const find = (id: string | undefined, among = drawing) =>
     among.boxes.find((box) => box.id === id);
   const [walked, setWalked] = useState<{ from: string; to: string }>();
-  const current = find(walked?.from === selected ? walked.to : selected) ?? find(drawing.root);
+  const current =
+    find(walked?.from === selected ? walked.to : selected) ??
+    find(drawing.root) ??
+    drawing.boxes[0];
   const used = useRef<string>(undefined);
   const shown = useRef<{ drawing: Drawing; subject: string }>(undefined);
   const wantsFocus = useRef(false);
+  const byKey = useRef(false);
 
   useLayoutEffect(() => {
     const before = shown.current;
@@ -49,12 +53,15 @@ export function Canvas({ drawing, subject, selected, chosen }: Props) {
   });
 
   useLayoutEffect(() => {
-    if (wantsFocus.current)
+    // A button that was pressed by key may be gone, as a handle is once it has been used.
+    const lost = byKey.current && document.activeElement === document.body;
+    if (wantsFocus.current || lost)
       world.current?.querySelector<SVGElement>(".selected .head")?.focus({ preventScroll: true });
     wantsFocus.current = false;
   });
 
-  function note({ target }: MouseEvent | KeyboardEvent) {
+  function note({ target, type }: MouseEvent | KeyboardEvent) {
+    byKey.current = type === "keydown";
     used.current =
       (target as Element).closest<SVGElement>("[data-box]")?.dataset.box ?? used.current;
   }

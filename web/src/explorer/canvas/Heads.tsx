@@ -3,13 +3,12 @@
 import { Ellipsis } from "lucide-react";
 import { NodeIcon } from "../../ui/NodeIcon";
 import type { PlacedBox } from "../layout/drawing";
-import { DISC, FONTS, fitted, HEAD, margins, TEXT_LEFT } from "../layout/measure";
+import { DISC, FONTS, fitted, margins, TEXT_LEFT } from "../layout/measure";
 
 export function CardHead({ box }: { box: PlacedBox }) {
   const room = box.width - margins(box);
   return (
     <>
-      <rect width={box.width} height={HEAD} rx={8} />
       {box.shape === "crowd" ? (
         <Ellipsis x={9} y={16.5} size={15} />
       ) : (
@@ -30,7 +29,6 @@ export function JobHead({ box: { node, title, subtitle, width, height } }: { box
   const [x, y] = [width / 2, height / 2];
   return (
     <>
-      <rect y={y - DISC - 4} width={width} height={y + DISC + 8} rx={8} />
       <circle className="frame" cx={x} cy={y} r={DISC} />
       <NodeIcon node={node} x={x - 8} y={y - 8} size={16} />
       <text className="name" x={x} y={y + DISC + 15} textAnchor="middle">

@@ -2,7 +2,8 @@ import { Tag } from "lucide-react";
 import { use } from "react";
 import { FONTS, fitted, ROW, shortType, textWidth } from "../layout/measure";
 import type { Row } from "../model/scene";
-import { ActionsContext, pressable } from "./actions";
+import { ActionsContext } from "./actions";
+import { Press } from "./Press";
 
 interface Props {
   row: Row;
@@ -23,10 +24,18 @@ export function RowShape({ row, table, top, width, chosen, tabbable }: Props) {
     <g
       className={`column${row.lit ? " lit" : ""}${chosen ? " chosen" : ""}`}
       transform={`translate(0 ${top})`}
-      {...pressable(`Trace ${table}.${row.name}`, tabbable, () => actions?.focus(row.id))}
     >
-      <title>{[row.name, row.type, ...row.tags].filter(Boolean).join("\n")}</title>
-      <rect x={4} y={1} width={width - 8} height={ROW - 2} rx={5} />
+      <Press
+        label={`Trace ${table}.${row.name}`}
+        tip={[row.name, row.type, ...row.tags].filter(Boolean).join("\n")}
+        tabbable={tabbable}
+        onPress={() => actions?.focus(row.id)}
+        x={4}
+        y={1}
+        width={width - 8}
+        height={ROW - 2}
+        rx={5}
+      />
       <text x={14} y={16}>
         {name}
       </text>

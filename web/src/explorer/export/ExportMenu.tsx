@@ -7,7 +7,7 @@ import { csvOf } from "./edges";
 import { pngOf, svgOf } from "./picture";
 
 export function ExportMenu({ drawing, chosen }: { drawing: Drawing; chosen: string }) {
-  const name = drawing.boxes.find((box) => box.id === drawing.root)?.title;
+  const name = drawing.boxes.find((box) => box.id === drawing.root)?.title ?? "gabo";
   const formats = [
     ["svg", "Picture (SVG)", () => svgOf(drawing, chosen)],
     ["png", "Picture (PNG)", () => pngOf(svgOf(drawing, chosen))],

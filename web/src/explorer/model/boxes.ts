@@ -48,7 +48,10 @@ function rowsOf(table: Node, columns: NodeColumn[], lit: Node[]): Row[] {
 function marksOf(node: Node, rows: Row[], overlaid: Mark[]): Mark[] {
   const tags = new Set([node, ...(node.columns ?? rows)].flatMap((it) => it.tags));
   const marks: (Mark | false)[] = [
-    node.latestRun?.state === "FAILED" && { kind: "failed", text: "The last run failed" },
+    node.latestRun?.state === "FAILED" && {
+      kind: "failed",
+      text: ["The last run failed", node.latestRun.error?.slice(0, 200)].filter(Boolean).join(": "),
+    },
     ...overlaid,
     node.dropped && { kind: "dropped", text: "Dropped" },
     tags.size > 0 && { kind: "tagged", text: `Tagged ${[...tags].join(", ")}` },

@@ -7,6 +7,11 @@ import type { Arrow, Box, Scene } from "./scene";
 /** Tables and jobs. The neighbours of a hub that are not shown become one box. */
 export function tableScene(lineage: Lineage, extras: Extras): Scene {
   const boxes = new Map([...lineage.nodes].map(([id, node]) => [id, boxOf(node, extras)]));
+  // A DAG that is the root is drawn as its tasks. It has no edge itself, and would float beside them.
+  const linked = new Set(lineage.edges.flatMap((edge) => [edge.source, edge.target]));
+  for (const { parent } of lineage.nodes.values()) {
+    if (parent && !linked.has(parent) && boxes.get(parent)?.shape === "job") boxes.delete(parent);
+  }
   const arrows = lineage.edges.map(
     ({ source, target, origin, via }): Arrow => ({
       source,

@@ -1,6 +1,7 @@
 import { type ReactNode, use } from "react";
 import { Link } from "wouter";
 import { linkTo } from "../../shell/links";
+import { Name } from "../../ui/Name";
 import { ActionsContext } from "../canvas/actions";
 import type { Box } from "../model/scene";
 
@@ -29,7 +30,9 @@ export function Heading({ id, box, isRoot, about, children }: Props) {
     <header className="stack tight">
       <div>
         <p className="above">{about.namespace}</p>
-        <h2>{about.name}</h2>
+        <h2>
+          <Name name={about.name} />
+        </h2>
       </div>
       {about.description && <p className="prose muted">{about.description}</p>}
       {box?.marks.map(

@@ -1,1 +1,0 @@
-import{Y as e,b as t,et as n,o as r,x as i}from"./shared-DMu__RhS.js";import{Z as a}from"./libraries-e9WuhX-E.js";var o=a();function s(){let a=i();return o.jsx(e,{title:`Search`,actions:o.jsx(t,{label:`Words to look for`}),children:a?o.jsx(r,{q:a}):o.jsx(n,{title:`Search by name, column, description, tag or SQL`})})}export{s as default};
