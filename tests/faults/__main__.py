@@ -11,7 +11,7 @@ from random import Random
 import click
 
 from gabo.store.private import private_postgres
-from tests.faults import scenarios
+from tests.faults import overload, scenarios
 from tests.faults.ledger import Ledger
 
 ROUNDS = {
@@ -24,6 +24,8 @@ ROUNDS = {
     scenarios.disk_full: 3,
     scenarios.two_servers_migrating: 1,
     scenarios.replay_killed: 3,
+    overload.overloaded_by_events: 1,
+    overload.overloaded_by_batches: 1,
 }
 FAULTS = {fault.__name__.replace("_", "-"): fault for fault in ROUNDS}
 

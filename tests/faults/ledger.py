@@ -16,6 +16,8 @@ from tests.support.events import airflow_task, dataset, query, whole_run
 from tests.support.postgres import fetch
 from tests.support.server import PATIENCE, eventually, run_cli
 
+DROPPED = "connection dropped"
+
 _PRODUCERS = 4
 _MOST_EVENTS = 200_000
 
@@ -23,6 +25,8 @@ _MOST_EVENTS = 200_000
 class Ledger:
     def __init__(self, seed):
         self.acknowledged = set()
+        self.dropped = set()
+        """Events whose connection broke at their only attempt."""
         self.answers = Counter()
         self.acknowledged_by_port = Counter()
         self._chance = random.Random(seed)
@@ -95,10 +99,12 @@ class Ledger:
                 connection.close()
                 stop.wait(0.1)
                 continue
-            except (OSError, http.client.HTTPException):
+            except (OSError, http.client.HTTPException) as error:
                 connection.close()
-                status = None
+                status = None if isinstance(error, TimeoutError) else DROPPED
             self.note(port, events, status)
+            if status == DROPPED and number % 2 == 0:
+                self.dropped.update(map(_identity, events))
             taken = status in (200, 201)
             if taken or number % 2 == 0:
                 del waiting[: len(events)]
@@ -108,13 +114,12 @@ class Ledger:
 
     def audit(self, url):
         """Raises unless each acknowledged event is there once. Returns figures."""
-        assert set(self.answers) <= {200, 201, 503, None}, self.answers
-        rows = fetch(url, "SELECT run_id::text, at FROM log WHERE kind = 'run'")
-        stored = Counter(map(tuple, rows))
+        assert set(self.answers) <= {200, 201, 503, None, DROPPED}, self.answers
+        stored = stored_events(url)
         lost = self.acknowledged - stored.keys()
         assert not lost, f"{len(lost)} acknowledged events are lost, such as {min(lost)}"
         assert max(stored.values()) == 1, f"stored twice: {stored.most_common(1)}"
-        assert fetch(url, "SELECT sum(events) FROM activity")[0][0] == len(rows)
+        assert fetch(url, "SELECT sum(events) FROM activity")[0][0] == len(stored)
         assert fetch(url, "SELECT error FROM failure") == []
 
         before = derived_state(url)
@@ -124,10 +129,14 @@ class Ledger:
         assert not changed, f"a replay changes {len(changed)} rows: {sorted(changed)[:4]}"
         return {
             "acknowledged": len(self.acknowledged),
-            "stored without an acknowledgement": len(rows) - len(self.acknowledged),
+            "stored without an acknowledgement": len(stored) - len(self.acknowledged),
             "503s": self.answers[503],
-            "requests unanswered": self.answers[None],
+            "requests unanswered": self.answers[None] + self.answers[DROPPED],
         }
+
+
+def stored_events(url):
+    return Counter(map(tuple, fetch(url, "SELECT run_id::text, at FROM log WHERE kind = 'run'")))
 
 
 def _identity(event):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from tests.faults.ledger import Ledger
+from tests.faults.ledger import Ledger, stored_events
 from tests.faults.proxy import Proxy
 from tests.faults.rig import servers
 from tests.support.postgres import fetch
@@ -61,7 +61,7 @@ def server_terminated(stage, rounds):
 
     recovery = _on_one_server(stage, rounds, strike)
     # A server that drains answers every request that it has begun to store.
-    assert fetch(stage.url, "SELECT count(*) FROM log")[0][0] == len(stage.ledger.acknowledged)
+    assert not stage.ledger.dropped & stored_events(stage.url).keys()
     return recovery
 
 

@@ -1,7 +1,9 @@
 import gzip
+import io
 import json
 import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -14,7 +16,7 @@ from tests.faults.contents import derived_state, rows_by_table
 from tests.http.wire import bearer, make_token, stored
 from tests.support.events import JOBS, dataset, facet, query, whole_run
 from tests.support.postgres import fetch, run
-from tests.support.server import GABO, environment, eventually, run_cli, start_server
+from tests.support.server import GABO, PATIENCE, environment, eventually, run_cli, start_server
 
 # A running server moves these on by itself.
 RESTLESS = ("worker", "watch", "refusal")
@@ -99,6 +101,30 @@ def test_a_backup_during_ingest_is_of_one_instant(server, tmp_path, empty_databa
     restored = derived_state(empty_database_url)
     assert run_cli("replay", "--database-url", empty_database_url).returncode == 0
     assert derived_state(empty_database_url) == restored
+
+
+def test_a_replay_waits_for_a_backup_without_holding_up_producers(server):
+    class Stalling(io.BytesIO):
+        def write(self, data):
+            begun.set()
+            assert go_on.wait(PATIENCE)
+            return super().write(data)
+
+    begun, go_on, file = threading.Event(), threading.Event(), Stalling()
+    waiting = """SELECT FROM pg_stat_activity
+                 WHERE wait_event_type = 'Lock' AND datname = current_database()"""
+    server.post(*whole_run("before"))
+    with ThreadPoolExecutor() as pool:
+        taken = pool.submit(run, take(server.database_url, file))
+        try:
+            assert begun.wait(PATIENCE)
+            replayed = pool.submit(server.cli, "replay")
+            eventually(lambda: fetch(server.database_url, waiting), PATIENCE)
+            server.post(*whole_run("during"))
+        finally:
+            go_on.set()
+        assert (taken.result().entries, replayed.result().returncode) == (2, 0)
+    assert server.get("/api/v1/jobs")["totalCount"] == 2
 
 
 def inside(old, new):

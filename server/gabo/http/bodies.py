@@ -139,7 +139,8 @@ def bound_bodies(app: ASGIApp) -> ASGIApp:
 
     async def middleware(scope: Scope, receive: Receive, send: Send) -> None:
         if "data" not in scope["route_handler"].parsed_fn_signature.parameters:
-            return await app(scope, receive, send)
+            await app(scope, receive, send)
+            return
         bodies: Bodies = scope["litestar_app"].state.services.bodies
         async with bodies.read(Request(scope, receive)) as body:
             # Litestar's parser fails on deep nesting and on text that is not plain UTF-8.

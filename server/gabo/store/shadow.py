@@ -8,7 +8,8 @@ from typing import Self
 
 from asyncpg import Record
 
-from gabo.store.database import Connection, Database
+from gabo.store.database import WRITE_LOCK, Connection, Database
+from gabo.store.migrate import MIGRATION_LOCK
 from gabo.store.named_sql import beside
 
 _SQL = beside(__file__)
@@ -34,7 +35,11 @@ class Shadow:
     @asynccontextmanager
     async def writing(self, *, lock: bool = False) -> AsyncIterator[Connection]:
         """A transaction in which the names of the derived tables mean the new ones."""
-        async with self.database.writing(lock=lock) as connection:
+        async with self.database.writing(lock=False) as connection:
+            if lock:
+                # A backup holds the tables, and producers must not queue behind the wait for it.
+                await connection.execute("SELECT pg_advisory_xact_lock($1)", MIGRATION_LOCK)
+                await connection.execute("SELECT pg_advisory_xact_lock($1)", WRITE_LOCK)
             # Without its schema the search path would reach the live tables; the lock fails first.
             await connection.execute(f"LOCK TABLE {self.schema}.run IN ROW EXCLUSIVE MODE")
             await connection.execute(_SQL["enter"], self.schema, self.home)
