@@ -6,7 +6,7 @@ value; `read_policy` goes the other way. The fields are spelled as in `lineage.y
 
 import re
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import UTC, datetime, time, timedelta
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias, get_args
 from zoneinfo import ZoneInfo
 
@@ -32,6 +32,7 @@ DAYS: tuple[Day, ...] = get_args(Day)
 _UNITS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 _DURATION = r"^(\s*[0-9]{1,8}\s*[dhms])+\s*$"
 _LONGEST = timedelta(days=3660)
+_FAR = datetime(9000, 1, 1, tzinfo=UTC)
 
 
 def parse_duration(value: object) -> timedelta:
@@ -110,6 +111,24 @@ class Freshness(_Policy):
         (), description="Only time on these days counts towards the age. Default: every day."
     )
     time_zone: Annotated[str, AfterValidator(_zone)] = Field("UTC", description="Of the weekdays.")
+
+    @property
+    def expectation(self) -> str:
+        days = f" of {', '.join(self.weekdays)}" if self.weekdays else ""
+        return f"at least every {duration_text(self.max_age)}{days}"
+
+    def due_after(self, start: datetime) -> datetime:
+        """When `max_age` has passed, counting only the policy's days."""
+        at, left, zone = min(start, _FAR), self.max_age, ZoneInfo(self.time_zone)
+        while self.weekdays:
+            day = at.astimezone(zone).date()
+            midnight = datetime.combine(day + timedelta(days=1), time(), zone).astimezone(UTC)
+            if DAYS[day.weekday()] in self.weekdays:
+                if at + left <= midnight:
+                    break
+                left -= midnight - at
+            at = midnight
+        return at + left
 
 
 class MaxDuration(_Policy):

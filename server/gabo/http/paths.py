@@ -9,6 +9,7 @@ from urllib.parse import quote, unquote, unquote_to_bytes
 from litestar.types import ASGIApp, Receive, Scope, Send
 
 from gabo.core.errors import InvalidError
+from gabo.http.parameters import refuse_unknown_parameters
 
 
 def routing_path(raw_path: bytes, root_path: str) -> str:
@@ -24,6 +25,7 @@ def decode_parameters(app: ASGIApp) -> ASGIApp:
     async def middleware(scope: Scope, receive: Receive, send: Send) -> None:
         _check_text("path", scope["raw_path"])
         _check_text("query", scope["query_string"])
+        refuse_unknown_parameters(scope)
         # A new dictionary, because the router caches the one that it made.
         scope["path_params"] = {
             name: unquote(value) if isinstance(value, str) else value

@@ -17,7 +17,7 @@ from gabo.client import Client
     "--ddl",
     metavar="FILE",
     multiple=True,
-    help="A file of DROP, ALTER and RENAME statements; - is standard input.",
+    help="A file of DROP, ALTER and other DDL statements; - is standard input.",
 )
 @click.option("--dialect", help="The SQL dialect of the file. [default: trino]")
 @click.option("--namespace", help="Where the file's tables are, if their names are ambiguous.")

@@ -9,6 +9,7 @@ from gabo.cli.output.formats import ROWS, format_option, print_json
 from gabo.cli.output.lines import Line, Span, moment, print_lines
 from gabo.cli.output.tables import print_csv, table
 from gabo.cli.questions.asking import Exit
+from gabo.cli.questions.nodes import readable
 from gabo.cli.terminal import note
 from gabo.core.answers.nodes import Matches
 from gabo.core.answers.tags import TagExceptionReason, TagExceptions, TagPlaces
@@ -99,8 +100,9 @@ def exceptions(calls: Calls, *, tag: str | None, form: str) -> None:
     elif form == "csv":
         print_csv(headings, rows)
     else:
-        shown = [(*row[:4], moment(row[4])) for row in rows]
-        print_lines(table(headings, shown) if rows else ["No exceptions."])
+        shown = [(tag, *readable(node), why, by, moment(at)) for tag, node, why, by, at in rows]
+        titles = ("tag", "name", "namespace", *headings[2:])
+        print_lines(table(titles, shown) if rows else ["No exceptions."])
 
 
 def _node_id(calls: Calls, name: str) -> str:
@@ -133,11 +135,11 @@ def _lines(rows: list[tuple[str, str, str, str, list[str]]], paths: bool) -> Ite
     if not rows:
         yield "Nothing is tagged."
         return
-    heading, *lines = table(
-        ("tag", "how", "node", "note"), [(t, h, n, x) for t, n, h, x, _ in rows]
-    )
+    cells = [(tag, how, *readable(node), remark) for tag, node, how, remark, _ in rows]
+    heading, *lines = table(("tag", "how", "name", "namespace", "note"), cells)
     yield heading
     for line, (*_, path) in zip(lines, rows, strict=True):
         yield line
         if paths:
-            yield from (Span(f"    from {step}", "faint") for step in reversed(path[:-1]))
+            steps = (readable(step)[0] for step in reversed(path[:-1]))
+            yield from (Span(f"    from {step}", "faint") for step in steps)

@@ -8,13 +8,20 @@ from gabo.cli.output.lines import Span, moment, state
 from gabo.core.answers.nodes import Node, NodeKind
 
 _ACTORS = (NodeKind.JOB, NodeKind.RUN)
-_ID = re.compile(r"\w+:(?:[\w+.-]+://[^:]*(?::\d+(?=[:/]))?)?[^:]*:(.+)", re.DOTALL)
+_ID = re.compile(r"(\w+):((?:[\w+.-]+://[^:]*(?::\d+(?:,[^:]*|(?=[:/])))*)?[^:]*):(.+)", re.DOTALL)
+
+
+def readable(node_id: str) -> tuple[str, str]:
+    """An id's name and namespace. Where the namespace ends is a guess, so this is for display."""
+    found = _ID.fullmatch(node_id)
+    if found is None:
+        return node_id, ""
+    kind, namespace, name = found.groups()
+    return ".".join(name.rsplit(":", 1)) if kind == "datasetField" else name, namespace
 
 
 def short(node_id: str) -> str:
-    """The id without its kind and namespace. Where that ends is a guess, so this is for display."""
-    found = _ID.fullmatch(node_id)
-    return found[1] if found else node_id
+    return readable(node_id)[0]
 
 
 def title(node: Node) -> str:

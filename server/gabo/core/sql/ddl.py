@@ -20,6 +20,8 @@ class Action(StrEnum):
     DROP_COLUMN = "drop_column"
     RENAME_COLUMN = "rename_column"
     RETYPE_COLUMN = "retype_column"
+    REPLACE = "replace"
+    TRUNCATE = "truncate"
 
 
 @dataclass(frozen=True)
@@ -75,12 +77,30 @@ def changes_in(sql: str, dialect: str | None = "trino") -> ScriptChanges:
         # A quote that is never closed swallows the statements after it, and this semicolon too.
         text = squeeze(statement.text, spelling) + "\n;"
         *tokens, end = (token for token, _, _ in scan(text, spelling))
-        found = read_changes(tokens)
+        found = _refills(tokens) or read_changes(tokens)
         if found is None or end != ";" or _hides_change(tokens):
             unread.append(statement)
         else:
             changes += found
     return ScriptChanges(tuple(changes), tuple(unread))
+
+
+def _refills(tokens: list[str]) -> list[TableChange]:
+    """A table that is emptied or defined anew keeps its name and life, but its readers notice."""
+    cursor = Cursor(tokens)
+    if cursor.take("truncate table", "truncate"):
+        tables: list[Name | None] = []
+        while not tables or cursor.take(","):
+            cursor.take("if exists")
+            cursor.take("only")
+            tables.append(cursor.name())
+        return [TableChange(Action.TRUNCATE, table) for table in tables if table]
+    if cursor.take("create or replace", "create or alter"):
+        while cursor.take(*MODIFIERS):
+            pass
+        if cursor.take(*TABLE_KINDS) and (table := cursor.name()):
+            return [TableChange(Action.REPLACE, table)]
+    return []
 
 
 def _hides_change(tokens: list[str]) -> bool:

@@ -15,8 +15,8 @@ from gabo.governance.alerts.breakage import breaking_changes
 from gabo.governance.alerts.findings import LONGEST_REST, Finding, Verdict, clock_text, some_of
 from gabo.governance.alerts.ledger import Entries
 from gabo.governance.alerts.schedule import Deadline
-from gabo.governance.quality.policies import policies_of
 from gabo.governance.quality.results import standings
+from gabo.queries.policies import policies_of
 from gabo.queries.schemas import current_columns
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside

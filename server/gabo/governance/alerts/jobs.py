@@ -15,8 +15,8 @@ from gabo.core.projection.run import Note, Origin, RunFacts, State
 from gabo.governance.alerts import schedule
 from gabo.governance.alerts.findings import LONGEST_REST, Finding, Verdict, clock_text, span_text
 from gabo.governance.alerts.schedule import Deadline
-from gabo.governance.quality.policies import Stated, policies_of
 from gabo.governance.quality.reports import read_reports
+from gabo.queries.policies import Stated, policies_of
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
 from gabo.store.packing import unpack_facts

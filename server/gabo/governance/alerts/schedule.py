@@ -3,12 +3,11 @@
 import asyncio
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, time, timedelta
-from zoneinfo import ZoneInfo
+from datetime import UTC, datetime, timedelta
 
 from gabo.core.cadence import Cadence, learn
-from gabo.core.policies import DAYS, Freshness, duration_text
-from gabo.governance.quality.policies import Stated, Subject
+from gabo.core.policies import Freshness
+from gabo.queries.policies import Stated, Subject
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
 
@@ -34,9 +33,8 @@ def by_policy(policies: Iterable[Stated], last_at: datetime | None) -> Deadline 
     """What has never happened is counted from when the policy was stated."""
     for stated in policies:
         if isinstance(policy := stated.policy, Freshness):
-            days = f" of {', '.join(policy.weekdays)}" if policy.weekdays else ""
-            words = f"at least every {duration_text(policy.max_age)}{days}"
-            return Deadline(True, words, last_at, _aged(policy, last_at or stated.first_at))
+            due_at = policy.due_after(last_at or stated.first_at)
+            return Deadline(True, policy.expectation, last_at, due_at)
     return None
 
 
@@ -99,18 +97,3 @@ def _within(cadence: Cadence, last_of_each_hour: Sequence[datetime]) -> Cadence:
 
 def _deadline(cadence: Cadence, last_at: datetime) -> Deadline:
     return Deadline(False, str(cadence), last_at, cadence.overdue_after(last_at))
-
-
-def _aged(policy: Freshness, start: datetime) -> datetime:
-    """When `max_age` has passed, counting only the policy's days."""
-    at, left = min(start, _FAR), policy.max_age
-    zone = ZoneInfo(policy.time_zone)
-    while policy.weekdays:
-        day = at.astimezone(zone).date()
-        midnight = datetime.combine(day + timedelta(days=1), time(), zone).astimezone(UTC)
-        if DAYS[day.weekday()] in policy.weekdays:
-            if at + left <= midnight:
-                break
-            left -= midnight - at
-        at = midnight
-    return at + left

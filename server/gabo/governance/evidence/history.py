@@ -26,7 +26,7 @@ async def history_of(connection: Connection, traces: Traces, as_of: datetime) ->
         node = traces.nodes[table]
         if any(version.run or not node.last_written_at for version in shown[node.id]):
             continue
-        # A declaration makes a version too, which must not hide the last that a run wrote.
+        # A dataset event makes a version too, but a report is about the last that a run wrote.
         at = node.last_written_at or as_of
         found = await provenance(connection, table, None, at, Direction.UPSTREAM, _BOUNDS)
         assert found.upstream is not None and found.version is not None

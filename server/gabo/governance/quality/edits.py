@@ -8,10 +8,11 @@ from gabo.core.errors import NotFoundError
 from gabo.core.names import Name
 from gabo.core.policies import TOPIC
 from gabo.editing.editor import Editor, Subject
-from gabo.governance.quality.policies import Stated, checked_policy
+from gabo.governance.quality.policies import checked_policy
 from gabo.governance.quality.posting import events_for
 from gabo.queries.lineage.names import resolve
 from gabo.queries.lineage.nodes import describe
+from gabo.queries.policies import Stated
 from gabo.store.database import Connection
 
 WATCHED = (NodeKind.DATASET, NodeKind.JOB)

@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 from gabo.core.answers.quality import Check, CheckStatus, Metric, QualityReport
 from gabo.core.policies import NullShare, RowCount
 from gabo.governance.quality import bounds
-from gabo.governance.quality.policies import Stated, policies_of
 from gabo.governance.quality.reports import Key, Report, read_reports, seriousness
+from gabo.queries.policies import Stated, policies_of
 from gabo.store.database import Connection
 
 _NEWEST_REPORTS = 10

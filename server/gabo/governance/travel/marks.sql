@@ -1,12 +1,24 @@
 -- name: stated
-SELECT dataset.node_id, key[1], key[2]
-FROM statement JOIN dataset ON dataset.id = subject_id
-WHERE topic = 'tag' AND subject = 'dataset' AND key[1] = $1 AND known AND NOT hidden
+-- A tag stays with its name. If the table that had the name was renamed since, it has the tag too.
+SELECT node.id, key[1], key[2]
+FROM statement
+JOIN dataset name ON name.id = subject_id
+JOIN dataset node
+  ON node.id = ANY(ARRAY[name.node_id, node_at(name.cuts, name.cut_nodes, name.node_id, first_at)])
+WHERE topic = 'tag' AND subject = 'dataset' AND key[1] = $1 AND node.known AND NOT node.hidden
 
 -- name: stated_on
-SELECT dataset.node_id, key[1], key[2]
-FROM dataset JOIN statement ON subject_id = dataset.id AND subject = 'dataset' AND topic = 'tag'
-WHERE dataset.node_id = ANY($1::bigint[]) AND key[1] IS NOT NULL
+WITH RECURSIVE former (id) AS (
+    SELECT id FROM dataset WHERE node_id = ANY($1::bigint[])
+    UNION
+    SELECT change.dataset_id FROM former JOIN table_change change ON change.target_id = former.id
+)
+SELECT node, key[1], key[2]
+FROM former
+JOIN dataset USING (id)
+JOIN statement ON subject_id = dataset.id AND subject = 'dataset' AND topic = 'tag',
+unnest(ARRAY[node_id, node_at(cuts, cut_nodes, node_id, first_at)]) node
+WHERE node = ANY($1::bigint[]) AND key[1] IS NOT NULL
 
 -- name: facets
 SELECT array_agg(node_id), (SELECT content FROM blob WHERE id = tags_id)

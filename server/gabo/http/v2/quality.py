@@ -18,7 +18,7 @@ from gabo.core.answers.quality import (
 )
 from gabo.editing.editor import Editor
 from gabo.governance.quality import edits
-from gabo.governance.quality.policies import all_policies, policies_of
+from gabo.governance.quality.policies import all_policies
 from gabo.governance.quality.results import history
 from gabo.governance.quality.upstream import quality
 from gabo.http.auth import needs
@@ -28,6 +28,7 @@ from gabo.ingest.service import Ingest
 from gabo.queries.lineage.names import resolve
 from gabo.queries.lineage.nodes import describe
 from gabo.queries.lineage.walk import Bounds
+from gabo.queries.policies import policies_of
 from gabo.store.database import Database
 
 _TAG = "Quality"

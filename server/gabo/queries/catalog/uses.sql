@@ -10,9 +10,10 @@ SELECT used.run_key, used.role, used.node_id, node.namespace, node.name,
                  WHEN 'input' THEN name IN ('dataQualityAssertions', 'dataQualityMetrics')
                  ELSE name = 'outputStatistics' END)
        ELSE used.io_facet_ids END,
-       coalesce(reported.version_id, used.version_id, before.version_id, first.version_id),
-       coalesce(before.run_key, first.run_key),
-       coalesce(before.run_id, first.run_id)
+       coalesce(reported.version_id, used.version_id, stream.version_id, before.version_id,
+                first.version_id),
+       coalesce(stream.run_key, before.run_key, first.run_key),
+       coalesce(stream.run_id, before.run_id, first.run_id)
 FROM run_dataset used
 JOIN dataset node ON node.id = used.node_id
 -- A read sees the last write that ended before it.
@@ -39,6 +40,17 @@ LEFT JOIN LATERAL (
       AND earliest.status = 'committed' AND earliest.run_key <> used.run_key
     ORDER BY earliest.version_id
     LIMIT 1) first ON true
+-- A stream that was started again is read while it runs, too.
+LEFT JOIN LATERAL (
+    SELECT next.version_id, run.key AS run_key, run.id AS run_id
+    FROM (SELECT version_id, run_key, first_seen FROM run_dataset
+          WHERE used.role = 'input' AND before.version_id IS NOT NULL AND node_id = used.node_id
+            AND role = 'output' AND status = 'committed' AND at > used.at
+          ORDER BY at LIMIT 1) next
+    JOIN run ON run.key = next.run_key
+    WHERE next.first_seen <= used.at AND next.run_key <> used.run_key
+      AND (SELECT processing_type FROM job WHERE id = run.job_id) IN ('STREAMING', 'SERVICE')
+    ) stream ON true
 -- A task's write is the version that its query reported.
 LEFT JOIN LATERAL (
     SELECT written.version_id

@@ -22,6 +22,7 @@ from gabo.queries.lineage.vertex import Vertex
 from gabo.store.named_sql import beside
 
 _SQL = beside(__file__)
+_RENAME = Step(DIRECT, "IDENTITY", "renamed")
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,10 +137,21 @@ class ColumnLinks:
                 inputs = {t.node for t in tables[write.run or 0] if t.role == Role.INPUT}
                 unknown = inputs - {ends.source for ends in report}
                 gaps.update(Gap(write.job, n, write.node) for n in unknown if write.takes(n))
+        for edge in await self._renames(nodes) if self._parse_sql else ():
+            edges.setdefault((None, edge.source, edge.target), edge)
         for edge in edges.values():
             self._into[edge.target.id].edges.append(edge)
         for gap in sorted(gaps):
             self._into[gap.target].gaps.append(gap)
+
+    async def _renames(self, nodes: list[int]) -> list[ColumnLink]:
+        """A renamed column has the values of its old name, under which earlier jobs wrote it."""
+        rows = await self._connection.fetch(_SQL["renames"], nodes, self.links.moment.until)
+        return [
+            _edge(Lines().add(Ends(node, old, new), "parsed", _RENAME), node, None, None, *seen)
+            for node, old, new, *seen in rows
+            if old.lower() != new.lower()
+        ]
 
     async def _reported(self, mappings: dict[int, datetime]) -> defaultdict[int, Lines]:
         reported: defaultdict[int, Lines] = defaultdict(Lines)

@@ -26,3 +26,12 @@ FROM unnest($1::bigint[]) wanted (id),
 JOIN run ON run.key = recent.run_key
 WHERE recent.status = 'described' AND recent.mapping_id IS NOT NULL AND run.job_id IS NULL
 ORDER BY wanted.id, recent.at DESC, recent.mapping_id
+
+-- name: renames
+SELECT dataset.node_id, column_name, new_column, run.origin, change.at
+FROM dataset
+JOIN table_change change ON change.dataset_id = dataset.id
+JOIN run ON run.key = change.run_key
+WHERE dataset.node_id = ANY($1::bigint[]) AND new_column IS NOT NULL AND change.at <= $2
+  AND (dataset.life_from <= $2 AND change.at < dataset.life_from) IS NOT TRUE
+ORDER BY change.at, change.position

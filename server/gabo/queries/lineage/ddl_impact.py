@@ -60,6 +60,8 @@ async def ddl_impact(
             name = f"{name}.{change.column}"
             changed[Changed(await _subject(connection, table, change), change.action)] = None
         except NotFoundError as error:
+            if change.action is Action.REPLACE:
+                continue  # it makes a new table or view
             unknown[name] = UnknownName(name=name, reason="unknown", candidates=list(error.near))
         except AmbiguousError as error:
             unknown[name] = UnknownName(name=name, reason="ambiguous", candidates=error.candidates)

@@ -37,7 +37,12 @@ async def impact(
     selects = await readings(connection, {hit.vertex.id for hit in data}, since)
     readers = strongest(_readers(data, selects))
     within = sorted(readers.items(), key=lambda pair: pair[1].rank)[: bounds.limit]
-    onward = {vertex: hit for vertex, hit in found.hits.items() if hit.distance}
+    whole = {vertex.id for vertex in breaking if vertex.kind is NodeKind.DATASET}
+    onward = {
+        vertex: hit
+        for vertex, hit in found.hits.items()
+        if hit.distance and not (vertex.column and vertex.id in whole)
+    }
     datasets = strongest((Vertex.dataset(hit.vertex.id), hit) for hit in data if hit.distance)
     tables = {c.vertex.id for c in changes if c.vertex.kind is not NodeKind.JOB}
     writers = {Vertex.job(link.job) for link in await lineage.links.at_nodes(tables, Role.OUTPUT)}

@@ -85,6 +85,11 @@ def _column(table: Node, column: NodeColumn) -> Node:
     )
 
 
+async def gone_at(connection: Connection, ids: list[int], as_of: datetime) -> dict[int, datetime]:
+    """When each table was dropped that was gone then, and was made again later."""
+    return {row[0]: row[1] for row in await connection.fetch(_SQL["gone_at"], ids, as_of)}
+
+
 async def _datasets(
     connection: Connection, ids: list[int], with_columns: set[int], as_of: datetime | None
 ) -> dict[Vertex, Node]:
@@ -96,6 +101,7 @@ async def _datasets(
     facets = await _facets(connection, refs)
     notes = await node_notes(connection, ids)
     schemas = await current_columns(connection, with_columns, as_of) if with_columns else {}
+    gone = await gone_at(connection, ids, as_of) if as_of else {}
     nodes = {}
     for id_, namespace, name, dropped, temporary, written_at, other_names, _ in rows:
         noted = _with_facets(notes[id_], facets[id_])
@@ -108,7 +114,7 @@ async def _datasets(
             other_names=sorted(other_names),
             owners=sorted(noted.owners),
             tags=list(noted.tags()),
-            dropped=bool(dropped),
+            dropped=bool(dropped) or id_ in gone,
             temporary=temporary or text(facets[id_], "datasetType", "subType") == "TEMPORARY",
             last_written_at=written_at,
             columns=[

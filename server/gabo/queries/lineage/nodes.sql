@@ -22,3 +22,21 @@ SELECT id, namespace, name, full_name, kind, integration, job_type, parent_id, f
            ORDER BY at DESC, run.id DESC, claim_id DESC LIMIT 1) END AS latest_run,
        (SELECT origin FROM run WHERE key = coalesce(current_run, pending_run, latest_run)) AS origin
 FROM wanted JOIN job USING (id)
+
+-- name: gone_at
+-- Tables that were gone at $2 and came back later. Their rows tell only of their last drop.
+SELECT node.id, last.at
+FROM dataset node,
+LATERAL (SELECT at FROM table_change
+         WHERE dataset_id = node.id AND action = 'drop' AND at <= $2
+         ORDER BY at DESC LIMIT 1) last
+WHERE node.id = ANY($1::bigint[]) AND node.marked
+  AND coalesce(node.dropped_at, 'infinity') > $2
+  AND coalesce(node.dropped_at, node.life_from) IS NOT NULL
+  AND NOT EXISTS (SELECT FROM dataset_version
+                  WHERE node_id = node.id AND at BETWEEN last.at AND $2 AND status = 'committed'
+                    AND lifecycle IS DISTINCT FROM 'DROP')
+  AND NOT EXISTS (SELECT FROM run_dataset read JOIN run ON run.key = read.run_key
+                  WHERE node_id = node.id AND role = 'input' AND read.at > last.at AND read.at <= $2
+                    AND run.state = 'COMPLETED')
+  AND NOT EXISTS (SELECT FROM table_change WHERE target_id = node.id AND at BETWEEN last.at AND $2)

@@ -10,7 +10,8 @@ from uuid import UUID
 from gabo.core.answers.history import Provenance, RunStep, Trail, Version
 from gabo.core.answers.nodes import Direction, NodeKind
 from gabo.core.errors import InvalidError, NotFoundError
-from gabo.core.projection.run import Role, State
+from gabo.core.projection.run import Role
+from gabo.core.projection.touches import WriteStatus, write_status
 from gabo.queries.catalog.uses import initial_version, uses_of
 from gabo.queries.lineage.fields import versions_at
 from gabo.queries.lineage.links import END_OF_TIME, Link, Links
@@ -126,10 +127,9 @@ async def _follow(
     for depth in range(1, bounds.depth + 2):
         if not frontier:
             break
-        if appends:
-            sql = _SQL["kept_in" if upstream else "added_to"]
-            same_rows = await connection.fetch(sql, frontier, bounds.limit)
-            frontier += [id_ for id_, node in same_rows if trail.add_version(id_, node, depth - 1)]
+        sql = _SQL["kept_in" if upstream else "added_to"]
+        same_rows = await connection.fetch(sql, frontier, bounds.limit, appends)
+        frontier += [id_ for id_, node in same_rows if trail.add_version(id_, node, depth - 1)]
         if upstream:
             keys = [row[3] for row in await connection.fetch(_SQL["writes"], frontier) if row[3]]
         else:
@@ -165,8 +165,7 @@ async def _touches(links: Links, keys: Collection[int]) -> list[_Touch]:
         _Touch(link.run, link, use.version)
         for link in await links.of_runs(runs)
         if link.run and (use := uses[link.run, Role(link.role)].get(link.node))
-        if link.role == Role.INPUT
-        or runs[link.run].facts.state not in (State.FAILED, State.ABORTED)
+        if link.role == Role.INPUT or write_status(runs[link.run].facts) is not WriteStatus.FAILED
     ]
     return sorted(touches, key=lambda t: (runs[t.run].facts.at, runs[t.run].facts.id, t.version))
 

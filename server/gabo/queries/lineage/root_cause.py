@@ -14,7 +14,7 @@ from gabo.core.projection.facets import objects, text
 from gabo.core.projection.run import Role
 from gabo.queries.lineage.lateness import overdue
 from gabo.queries.lineage.links import Links, Moment
-from gabo.queries.lineage.nodes import describe
+from gabo.queries.lineage.nodes import describe, gone_at
 from gabo.queries.lineage.runs import job_runs
 from gabo.queries.lineage.schema_history import schema_turns
 from gabo.queries.lineage.vertex import Vertex, trace_back
@@ -126,17 +126,16 @@ async def _stalls(
             findings.setdefault(job, failure)
     late = await overdue(connection, found.distance, now)
     for vertex in sorted(late, key=lambda vertex: vertex.kind is NodeKind.DATASET):
-        cadence, last = late[vertex]
+        last, due, summary, stated = late[vertex]
         if vertex.kind is NodeKind.JOB:
             if vertex in explained or superseded(vertex.id, last):
                 continue
             explained.add(vertex)
-            summary = f"completes {cadence}, last at {last:%Y-%m-%d %H:%M} UTC"
-        elif nodes[vertex].dropped or any(vertex in outputs[job.id] for job in explained):
+        elif nodes[vertex].dropped or (
+            not stated and any(vertex in outputs[job.id] for job in explained)
+        ):
             continue
-        else:
-            summary = f"is written {cadence}, last at {last:%Y-%m-%d %H:%M} UTC"
-        findings.setdefault(vertex, _Finding(CauseKind.LATE, vertex, late[vertex].due, summary))
+        findings.setdefault(vertex, _Finding(CauseKind.LATE, vertex, due, summary))
     return list(findings.values())
 
 
@@ -144,9 +143,11 @@ async def _drops(
     connection: Connection, found: Walk, nodes: dict[Vertex, Node], now: datetime
 ) -> Iterator[_Finding]:
     dropped = [v.id for v in found.distance if nodes[v].dropped and not nodes[v].temporary]
+    earlier = await gone_at(connection, dropped, now) if dropped else {}
+    times = [earlier.get(id_) for id_ in dropped]
     return (
         _Finding(CauseKind.DROPPED, Vertex.dataset(node), at, "was dropped", run)
-        for node, at, run in await connection.fetch(_SQL["drops"], dropped, now)
+        for node, at, run in await connection.fetch(_SQL["drops"], dropped, times, now)
     )
 
 

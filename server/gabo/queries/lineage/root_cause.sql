@@ -15,15 +15,20 @@ ORDER BY wanted.id <> wanted.stands_for, last.ended_at, wanted.id, wanted.stands
 
 -- name: drops
 -- A table that is made again and again, and dropped soon after each time, is a work table.
-SELECT node.id, node.dropped_at, (
+SELECT node.id, gone.at, (
     SELECT change.run_key FROM dataset name JOIN table_change change ON change.dataset_id = name.id
-    WHERE name.node_id = node.id AND change.action = 'drop' AND change.at = node.dropped_at LIMIT 1)
-FROM dataset node
-WHERE node.id = ANY($1::bigint[]) AND node.dropped_at <= $2
-  AND NOT (node.life_from IS NOT NULL AND EXISTS (
+    WHERE name.node_id = node.id AND change.action = 'drop' AND change.at = gone.at LIMIT 1)
+FROM unnest($1::bigint[], $2::timestamptz[]) wanted (id, earlier_drop)
+JOIN dataset node USING (id),
+LATERAL (SELECT coalesce(earlier_drop, node.dropped_at)) gone (at)
+WHERE gone.at <= $3
+  AND NOT (EXISTS (
       SELECT FROM run_dataset
       WHERE node_id = node.id AND role = 'output' AND lifecycle = 'CREATE'
-        AND at BETWEEN node.dropped_at - interval '1 hour' AND node.dropped_at))
+        AND at BETWEEN gone.at - interval '1 hour' AND gone.at
+  ) AND EXISTS (
+      SELECT FROM dataset name JOIN table_change change ON change.dataset_id = name.id
+      WHERE name.node_id = node.id AND change.action = 'drop' AND change.at < gone.at))
 
 -- name: checks
 SELECT wanted.id, checked.at, checked.run_key, blob.content

@@ -1,0 +1,69 @@
+"""The policies that people have stated for datasets and jobs."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal, TypeAlias
+
+import msgspec
+
+from gabo.core.answers.quality import StatedPolicy
+from gabo.core.names import Name
+from gabo.core.policies import NullShare, Policy, read_policy
+from gabo.store.database import Connection
+from gabo.store.named_sql import beside
+
+_SQL = beside(__file__)
+
+Subject: TypeAlias = Literal["dataset", "job"]
+
+
+@dataclass(frozen=True, slots=True)
+class Stated:
+    policy: Policy
+    subject: str
+    name: Name
+    """The name that it was stated under, which may be any of the node's."""
+    first_at: datetime
+    at: datetime
+    author: str
+
+    def answer(self) -> StatedPolicy:
+        return StatedPolicy(
+            node=":".join((self.subject, *self.name)),
+            kind=self.policy.kind,
+            column=self.policy.column if isinstance(self.policy, NullShare) else None,
+            settings=self.policy.value(),
+            author=self.author,
+            at=self.at,
+        )
+
+
+async def stated_on(
+    connection: Connection, subject: Subject, ids: Collection[int]
+) -> dict[int, list[Stated]]:
+    """Everything stated under any name of each node, oldest first."""
+    found = defaultdict(list)
+    for row in await connection.fetch(_SQL[f"of_{subject}s"], list(ids)):
+        if stated := stated_in(row):
+            found[row["id"]].append(stated)
+    return dict(found)
+
+
+async def policies_of(
+    connection: Connection, subject: Subject, ids: Collection[int]
+) -> dict[int, list[Stated]]:
+    """The policies in force. Where two names of a node have one kind, the later holds."""
+    return {
+        id_: list({stated.policy.key: stated for stated in found}.values())
+        for id_, found in (await stated_on(connection, subject, ids)).items()
+    }
+
+
+def stated_in(row: Any) -> Stated | None:
+    policy = read_policy(row["key"], msgspec.json.decode(row["value"]))
+    if policy is None:
+        return None
+    name = Name(row["namespace"], row["name"])
+    return Stated(policy, row["subject"], name, row["first_at"], row["at"], row["author"])
