@@ -111,3 +111,11 @@ async def test_an_unchanged_run_stores_no_facet_column_or_mapping_again(lineage)
     for at in (0, 5, 10):
         await lineage.send(*e.whole_run(at=at, inputs=["a"], outputs=[output]))
         assert await lineage.rows(counts) == [(2, 2, 1, 2)]
+
+
+async def test_a_column_that_bears_on_the_whole_output_is_never_a_source_of_values(lineage):
+    status = {"namespace": e.WAREHOUSE, "name": "a", "field": "status"}
+    as_spark_sends = status | {"transformations": [{"type": "DIRECT", "subtype": "IDENTITY"}]}
+    output = e.dataset("b", columnLineage=e.facet(dataset=[as_spark_sends]))
+    await lineage.send(e.run_event(outputs=[output]))
+    assert await lineage.rows("SELECT type, subtype FROM column_edge") == [("INDIRECT", None)]

@@ -64,12 +64,16 @@ def _edges(
             continue
         legacy_type = _any_text(source, entry, "transformationType")
         for step in objects(source, "transformations") or [{}]:
+            kind, subtype = ((text(step, key) or "").upper() or None for key in ("type", "subtype"))
+            # Spark calls a filter's columns DIRECT, but what bears on every row gives no value.
+            if column is None and not exact and kind == "DIRECT":
+                kind, subtype = "INDIRECT", None
             yield ColumnEdge(
                 name,
                 field,
                 column,
-                (text(step, "type") or "").upper() or None,
-                (text(step, "subtype") or "").upper() or None,
+                kind,
+                subtype,
                 text(step, "description"),
                 step.get("masking") is True or legacy_type == "MASKED",
                 legacy_type,
