@@ -12,8 +12,10 @@ import uvloop
 from tests.faults.rig import TOKEN, peak_megabytes, servers
 
 _SECONDS = 10
+_LEAST_RATE = 3000
 _MOST_CONNECTIONS = 8000
 _PRODUCER_PATIENCE = 5
+_GIVE_UP_SECONDS = 30
 _MOST_MEGABYTES = 600
 
 
@@ -45,8 +47,9 @@ class _Crowd:
         self._seconds = defaultdict(list)
 
     async def press(self):
+        await self._capacity()  # a cold server is slow
         capacity = await self._capacity()
-        due = int(10 * capacity * _SECONDS / self._size)
+        due = int(max(10 * capacity, _LEAST_RATE) * _SECONDS / self._size)
         requests = [self._request() for _ in range(min(due, 200_000 // self._size))]
         self._seconds.clear()
         probes = {path: [] for path in ("/healthz", "/api/v1/namespaces")}
@@ -66,7 +69,7 @@ class _Crowd:
             offered = sent / (time.monotonic() - began)
         for _, writer in self._free:
             writer.close()
-        figures = {"capacity a second": round(capacity), "offered": f"{offered / capacity:.1f}x"}
+        figures = {"capacity a second": round(capacity), "offered a second": round(offered)}
         for status, seconds in self._seconds.items():
             figures[f"answered {status}"] = _spread(seconds)
         for path, answers in probes.items():
@@ -84,9 +87,9 @@ class _Crowd:
             while time.monotonic() < began + _SECONDS / 2:
                 await self._post(*self._request())
 
-        began = time.monotonic()
+        began, before = time.monotonic(), len(self._ledger.acknowledged)
         await asyncio.gather(*(steady() for _ in range(max(4, 64 // self._size))))
-        return len(self._ledger.acknowledged) / (time.monotonic() - began)
+        return (len(self._ledger.acknowledged) - before) / (time.monotonic() - began)
 
     def _request(self):
         while len(self._events) < self._size:
@@ -111,7 +114,7 @@ class _Crowd:
     async def _exchange(self, request):
         began = time.monotonic()
         try:
-            async with asyncio.timeout(120):
+            async with asyncio.timeout(_GIVE_UP_SECONDS):
                 ends = self._free.pop() if self._free else None
                 reader, writer = ends or await asyncio.open_connection("127.0.0.1", self._port)
                 writer.write(request)

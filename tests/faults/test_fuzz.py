@@ -100,6 +100,12 @@ def test_any_body_of_an_edit_or_a_question_gets_an_answer(gabo, data):
     survives(gabo.http.request(method, path, params=query, content=sent), sent)
 
 
+def test_a_wrong_field_with_the_name_of_a_service_is_the_callers_fault(gabo):
+    policy = {"node": "orders", "kind": "row_count", "settings": "none"}
+    response = gabo.http.put("/api/v2/policies", json=policy)
+    assert (response.status_code, "field settings: " in response.text) == (400, True)
+
+
 @fuzzing(40)
 @given(mutated_yaml(DECLARATIONS))
 def test_any_declarations_are_refused_or_applied(gabo, text):

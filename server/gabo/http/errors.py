@@ -84,6 +84,11 @@ def _explain(request: Request[Any, Any, Any], error: Exception) -> tuple[int, li
             return status, list(several) or [str(error)]
     if isinstance(error, ValidationException) and isinstance(error.extra, list) and error.extra:
         return 400, [_parameter_problem(problem) for problem in error.extra]
+    if isinstance(error, HTTPException) and isinstance(error.__cause__, msgspec.ValidationError):
+        # Litestar blames the server for a wrong field that has a dependency's name (`settings`).
+        problem, in_body, field = str(error.__cause__).rpartition(" - at `$.data.")
+        if in_body:
+            return 400, [f"field {field.rstrip('`')}: {problem}"]
     if isinstance(error, HTTPException) and error.status_code != 500:
         message = error.detail
         if "route_handler" not in request.scope and error.status_code in (404, 405):
