@@ -1,4 +1,4 @@
-"""Requests to the servers named in the settings file."""
+"""Requests to the servers named in the rules file."""
 
 import asyncio
 from collections.abc import Iterable, Mapping

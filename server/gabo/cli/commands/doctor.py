@@ -63,7 +63,7 @@ def _described(report: dict[str, Any], limit: int) -> Iterator[str]:
         yield from ("There may be more; raise --limit to see them.", "")
     if report["rules"]:
         yield "Nothing was merged. Check these rules (a test database looks like its original),"
-        yield from ("add them to the settings file, and restart the server:", "")
+        yield from ("add them to the rules file, and restart the server:", "")
         yield from report["rules"].splitlines()
     if not any(sections.values()):
         yield "Nothing to report."

@@ -10,6 +10,7 @@ from typing import cast
 import click
 from rich.progress import Progress
 
+from gabo.cli.loading.arguments import files_argument
 from gabo.cli.loading.event_file import Entry, Place, Reject, read_events
 from gabo.cli.loading.report import count_of_events, progress_bar, show_reject
 from gabo.cli.loading.sender import Sender
@@ -18,13 +19,7 @@ from gabo.cli.terminal import printable
 
 
 @click.command()
-@click.argument(
-    "files",
-    metavar="FILE...",
-    nargs=-1,
-    required=True,
-    type=click.Path(exists=True, dir_okay=False, allow_dash=True),
-)
+@files_argument
 @server_options
 def command(files: tuple[str, ...], remote: Remote) -> None:
     """Send files of OpenLineage events to a server.

@@ -15,6 +15,7 @@ from gabo.cli.capture.options import some_text, table_options
 from gabo.cli.capture.query_events import QueryEvents
 from gabo.cli.capture.query_file import Query, read_queries
 from gabo.cli.capture.tables import Defaults, Tables, checked_dialect
+from gabo.cli.loading.arguments import files_argument
 from gabo.cli.loading.event_file import Entry, Place, Reject
 from gabo.cli.loading.sender import Sender
 from gabo.cli.remote import Remote, server_options
@@ -29,13 +30,7 @@ def _zone(_: click.Context, __: click.Parameter, name: str) -> tzinfo:
 
 
 @click.command("queries")
-@click.argument(
-    "files",
-    metavar="FILE...",
-    nargs=-1,
-    required=True,
-    type=click.Path(exists=True, dir_okay=False, allow_dash=True),
-)
+@files_argument
 @table_options
 @click.option("--dialect", default="trino", show_default=True, callback=checked_dialect)
 @click.option("--job-namespace", callback=some_text, help="[default: the tables' namespace]")

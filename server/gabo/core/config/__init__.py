@@ -1,4 +1,4 @@
-"""The settings file: the operator's rules, and the servers that Gabo talks to."""
+"""The rules file: the operator's rules, and the servers that Gabo talks to."""
 
 from pathlib import Path
 
@@ -30,11 +30,11 @@ class Config(Section):
 
 
 def load_config(path: Path | str) -> Config:
-    """Read a settings file, or raise `InvalidError` with the file, line and cause."""
+    """Read a rules file, or raise `InvalidError` with the file, line and cause."""
     path = Path(path)
     return parse_config(read_text(path), str(path), path.parent)
 
 
 def parse_config(text: str, source: str = "settings", folder: Path = Path()) -> Config:
-    """Read the text of a settings file. `${file:…}` references are relative to `folder`."""
+    """Read the text of a rules file. `${file:…}` references are relative to `folder`."""
     return parse_yaml(Config, text, source, expand=lambda value: expand_references(value, folder))

@@ -1,4 +1,4 @@
-"""Kinds of value that several sections of the settings file share."""
+"""Kinds of value that several sections of the rules file share."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""`${NAME}` and `${file:PATH}`, which keep secrets out of the settings file."""
+"""`${NAME}` and `${file:PATH}`, which keep secrets out of the rules file."""
 
 import os
 import re

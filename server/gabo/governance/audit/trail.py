@@ -7,12 +7,12 @@ from datetime import UTC, datetime, timedelta
 from gabo.core.answers.audit import AuditEntry, AuditTrail
 from gabo.core.errors import InvalidError
 from gabo.governance.audit.entries import Row, entry_of
+from gabo.queries.lineage.links import END_OF_TIME
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
 
 _SQL = beside(__file__)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_END_OF_TIME = datetime(9999, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 
 # Entries are compressed, so a filter on their content reads them. One request reads this many.
@@ -36,7 +36,7 @@ class Filter:
 async def read_trail(
     connection: Connection, wanted: Filter, limit: int, cursor: str | None
 ) -> AuditTrail:
-    place = (wanted.until or _END_OF_TIME, 2**63 - 1)
+    place = (wanted.until or END_OF_TIME, 2**63 - 1)
     if cursor:
         place = min(place, _place(cursor))
     size = _CHUNK if wanted.subject or wanted.topic else limit + 1

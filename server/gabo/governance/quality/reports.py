@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from uuid import UUID
 
 import msgspec
@@ -14,12 +14,12 @@ from gabo.core.answers.quality import Check, CheckStatus, Metric
 from gabo.core.projection.run import RunFacts
 from gabo.core.projection.touches import WriteStatus
 from gabo.governance.quality import facets
+from gabo.queries.lineage.links import END_OF_TIME
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
 from gabo.store.packing import unpack_facts
 
 _SQL = beside(__file__)
-_END_OF_TIME = datetime(9999, 6, 1, tzinfo=UTC)
 _API_REPORTS = 100
 _WORST_FIRST = list(CheckStatus)
 
@@ -63,7 +63,7 @@ async def read_reports(
     of_each_test: int = 0,
 ) -> dict[int, list[Report]]:
     """Each node's reports, newest first. Some of them may hold nothing."""
-    until = before or _END_OF_TIME
+    until = before or END_OF_TIME
     rows = await connection.fetch(
         _SQL["reports"], list(node_ids), until, newest, of_each_test, _API_REPORTS
     )

@@ -25,6 +25,7 @@ from gabo.governance.alerts.evaluation import freshness
 from gabo.governance.alerts.listing import Standing, alert_detail, list_alerts, resolve_by_hand
 from gabo.governance.quality.edits import WATCHED
 from gabo.http.edits import editing
+from gabo.http.v2.paging import PageSize
 from gabo.http.v2.questions import Offset, OneNode
 from gabo.queries.lineage.names import resolve
 from gabo.store.database import Database
@@ -39,7 +40,7 @@ async def get_alerts(
     standing: Annotated[Standing, QueryParameter(name="state")] = "open",
     kind: Annotated[list[AlertKind] | None, QueryParameter(description="May repeat.")] = None,
     node: Annotated[str | None, QueryParameter(description="Only this job's or dataset's.")] = None,
-    limit: Annotated[int, QueryParameter(ge=1, le=1000)] = 100,
+    limit: PageSize = 100,
     offset: Offset = 0,
 ) -> Alerts:
     """Alerts, newest first, with what is downstream of each."""

@@ -10,6 +10,7 @@ from gabo.core.answers.analyses import Analyses, Analysis, AnalysisRequest, Sign
 from gabo.editing.editor import Editor
 from gabo.governance.evidence import analyses
 from gabo.http.edits import editing
+from gabo.http.v2.paging import PageSize
 from gabo.http.v2.questions import Offset
 from gabo.queries.catalog.paging import Window
 from gabo.store.database import Database
@@ -29,7 +30,7 @@ async def save_analysis(
 async def list_analyses(
     database: NamedDependency[Database],
     node: Annotated[str | None, QueryParameter(description="Only changes to this node.")] = None,
-    limit: Annotated[int, QueryParameter(ge=1, le=1000)] = 100,
+    limit: PageSize = 100,
     offset: Offset = 0,
 ) -> Analyses:
     """The saved analyses, newest first."""

@@ -11,6 +11,7 @@ from gabo.core.answers.audit import AuditTrail
 from gabo.governance.audit.trail import Filter, read_trail
 from gabo.governance.stated import required_text
 from gabo.http.auth import needs
+from gabo.http.v2.paging import PageSize
 from gabo.http.v2.questions import time_of
 from gabo.store.database import Database
 
@@ -27,7 +28,7 @@ async def get_audit_trail(
     since: Annotated[_Text, QueryParameter(description="A time or a date.")] = None,
     until: Annotated[_Text, QueryParameter(description="A time or a date.")] = None,
     cursor: Annotated[_Text, QueryParameter(description="The `next` of the last page.")] = None,
-    limit: Annotated[int, QueryParameter(ge=1, le=1000)] = 100,
+    limit: PageSize = 100,
 ) -> AuditTrail:
     """Every change that a person or a token made, newest first."""
     wanted = Filter(

@@ -10,6 +10,7 @@ from litestar.params import FromQuery, QueryParameter
 from gabo.core.answers import catalog as answers
 from gabo.core.answers.nodes import NodeKind
 from gabo.core.projection.run import Role, State
+from gabo.http.v2.paging import PageSize
 from gabo.http.v2.questions import OneNode, time_of
 from gabo.queries.browse import datasets, jobs, runs
 from gabo.queries.catalog.paging import Window
@@ -18,7 +19,6 @@ from gabo.store.database import Connection, Database
 
 _TAGS = ["Catalog"]
 
-Limit: TypeAlias = Annotated[int, QueryParameter(ge=1, le=1000)]
 Offset: TypeAlias = Annotated[int, QueryParameter(ge=0, le=1_000_000)]
 Part: TypeAlias = Annotated[str | None, QueryParameter(description="A part of the name.")]
 Time: TypeAlias = Annotated[str | None, QueryParameter(description="Bounds the runs' starts.")]
@@ -35,7 +35,7 @@ async def browse_datasets(
     dropped: FromQuery[bool | None] = None,
     temporary: FromQuery[bool | None] = None,
     sort: FromQuery[Literal["name", "updated"]] = "name",
-    limit: Limit = 50,
+    limit: PageSize = 50,
     offset: Offset = 0,
 ) -> answers.DatasetList:
     """Datasets, each once whatever names it has. A tag may be on the dataset or on a column."""
@@ -55,7 +55,7 @@ async def show_dataset(
 
 @get("/api/v2/dataset/versions", tags=_TAGS)
 async def browse_versions(
-    database: NamedDependency[Database], node: OneNode, limit: Limit = 50, offset: Offset = 0
+    database: NamedDependency[Database], node: OneNode, limit: PageSize = 50, offset: Offset = 0
 ) -> answers.VersionList:
     """A dataset's versions, newest first, each with the run that wrote it."""
     async with database.reading() as connection:
@@ -77,7 +77,7 @@ async def browse_jobs(
     owner: FromQuery[str | None] = None,
     parent: Annotated[str | None, QueryParameter(description="Only this job's children.")] = None,
     sort: FromQuery[Literal["name", "updated", "runs"]] = "updated",
-    limit: Limit = 50,
+    limit: PageSize = 50,
     offset: Offset = 0,
 ) -> answers.JobList:
     """Jobs, pipelines and reads, each with its latest run. `kind` and `state` may repeat."""
@@ -110,7 +110,7 @@ async def browse_runs(
     namespace: FromQuery[str | None] = None,
     since: Time = None,
     until: Time = None,
-    limit: Limit = 50,
+    limit: PageSize = 50,
     offset: Offset = 0,
 ) -> answers.RunList:
     """Runs, newest first. `state=FAILED` alone gives the recent failures of all jobs."""

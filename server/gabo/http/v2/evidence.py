@@ -1,10 +1,10 @@
 """Evidence reports."""
 
-from typing import Annotated, Any
+from typing import Any
 
 from litestar import get, post
 from litestar.di import NamedDependency
-from litestar.params import FromPath, JSONBody, QueryParameter
+from litestar.params import FromPath, JSONBody
 
 from gabo.core.access import Scope
 from gabo.core.answers.evidence import (
@@ -17,6 +17,7 @@ from gabo.editing.editor import Editor
 from gabo.governance.evidence import issued
 from gabo.http.auth import needs
 from gabo.http.edits import editing
+from gabo.http.v2.paging import PageSize
 from gabo.http.v2.questions import Offset
 from gabo.queries.catalog.paging import Window
 from gabo.store.database import Database
@@ -36,7 +37,7 @@ async def issue_evidence(
 @get("/api/v2/evidence", tags=[_GROUP])
 async def list_evidence(
     database: NamedDependency[Database],
-    limit: Annotated[int, QueryParameter(ge=1, le=1000)] = 100,
+    limit: PageSize = 100,
     offset: Offset = 0,
 ) -> IssuedEvidenceList:
     """The reports that were issued, newest first."""

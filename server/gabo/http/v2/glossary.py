@@ -11,13 +11,13 @@ from gabo.editing.editor import Editor
 from gabo.governance.glossary import terms
 from gabo.governance.glossary.coverage import coverage_of
 from gabo.http.edits import editing
+from gabo.http.v2.paging import PageSize
 from gabo.http.v2.questions import AsOf, Offset, moment_of
 from gabo.queries.catalog.paging import Page, Window
 from gabo.store.database import Database
 
 _GROUP = "Glossary"
 _Critical: TypeAlias = Annotated[bool, QueryParameter(description="Only critical data elements.")]
-_Limit: TypeAlias = Annotated[int, QueryParameter(ge=1, le=1000)]
 
 
 @get("/api/v2/terms", tags=[_GROUP])
@@ -25,7 +25,7 @@ async def list_terms(
     database: NamedDependency[Database],
     critical: _Critical = False,
     q: Annotated[str, QueryParameter(description="Part of a name or description.")] = "",
-    limit: _Limit = 100,
+    limit: PageSize = 100,
     offset: Offset = 0,
 ) -> Terms:
     """The business terms, by name."""
@@ -63,7 +63,7 @@ async def get_coverage(
     term: Annotated[str | None, QueryParameter(description="Only this term.")] = None,
     critical: _Critical = False,
     as_of: AsOf = None,
-    limit: _Limit = 100,
+    limit: PageSize = 100,
     offset: Offset = 0,
 ) -> Coverage:
     """Whether each term is traced to a source at column level, how, and where the trace breaks."""
