@@ -4,19 +4,10 @@ from datetime import date
 import pytest
 
 from gabo.cli.demo import demo_events
+from tests.ingest.test_identity import BANK_RULES
 from tests.lineage.asking import load
 from tests.support.server import start_server
 
-BANK_RULES = """
-identity:
-  aliases:
-    trino://localhost:8080: trino://trino.bank.example:8443
-  catalogs:
-    - trino: trino://trino.bank.example:8443
-      catalog: core
-      namespace: postgres://localhost:5544
-      database: core
-"""
 READS_RULE = "reads:\n  - user: monitor\n    action: hide\n"
 LAST_DEMO_DAY = date(2026, 3, 13)
 

@@ -9,10 +9,11 @@ import pytest
 from gabo.cli.capture.query_file import read_queries
 from gabo.cli.loading.event_file import Reject
 from tests.ingest.test_identity import BANK_RULES
+from tests.lineage.asking import load
 from tests.support import events as e
 from tests.support.postgres import fetch
 from tests.support.server import start_server
-from tests.watch.watching import post_all, runs
+from tests.watch.watching import runs
 
 BANK = "trino://trino.bank.example:8443"
 HEADER = "query_id,state,user,query,created,end\n"
@@ -94,7 +95,7 @@ def test_the_banks_log_gives_the_pipelines_of_its_listener_and_nothing_counts_tw
     server, new_database, bank_events, bank_log
 ):
     pipelines = "SELECT name, run_count FROM job WHERE kind <> 'job'"
-    post_all(server, (it for it in bank_events if it["job"]["namespace"] != BANK))
+    load(server, (it for it in bank_events if it["job"]["namespace"] != BANK))
     done = server.cli("import", "queries", bank_log, "--namespace", BANK)
     assert done.stderr.count("'audit' fits no one table") == 3
     assert done.stdout == "Imported 38 queries, 22 without tables, rejected 3.\n"
@@ -104,9 +105,9 @@ def test_the_banks_log_gives_the_pipelines_of_its_listener_and_nothing_counts_tw
 
     again = server.cli("import", "queries", bank_log, "--namespace", BANK)
     assert again.stdout.startswith("Imported 0 queries, 38 known already")
-    post_all(server, bank_events)
+    load(server, bank_events)
     with start_server(new_database(), BANK_RULES) as live:
-        post_all(live, bank_events)
+        load(live, bank_events)
         listened = rows(live, pipelines)
         done = live.cli("import", "queries", bank_log, "--namespace", BANK)
         assert done.stdout == "Imported 0 queries, 63 known already, rejected 0.\n"

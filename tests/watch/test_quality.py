@@ -1,7 +1,8 @@
 import pytest
 
+from tests.lineage.asking import load
 from tests.support import events as e
-from tests.watch.watching import DAY, HOUR, checked, post_all, runs, set_policy
+from tests.watch.watching import DAY, HOUR, checked, runs, set_policy
 
 TEST_JOB = {"jobType": e.facet(processingType="BATCH", integration="DBT", jobType="TEST")}
 
@@ -97,9 +98,7 @@ def test_a_failure_shows_downstream_with_its_path_until_it_passes(server):
 
 def test_frequent_writes_hide_no_failure_but_a_deleted_test_retires(server):
     server.post(*runs("old test", [0], inputs=[checked("orders", unique=False)]))
-    post_all(
-        server, (e.run_event(run=n, at=n, outputs=[written("orders", n)]) for n in range(5, 60))
-    )
+    load(server, (e.run_event(run=n, at=n, outputs=[written("orders", n)]) for n in range(5, 60)))
     assert statuses(server, "orders") == {"unique": "failed"}
     server.post(*runs("new test", [40 * DAY], inputs=[checked("orders", not_null=True)]))
     assert statuses(server, "orders") == {"not_null": "passed"}
@@ -107,7 +106,7 @@ def test_frequent_writes_hide_no_failure_but_a_deleted_test_retires(server):
 
 def test_history_pages_without_gaps_or_repeats(server):
     for job in ("a", "b"):
-        post_all(server, runs(job, range(0, 70, 10), inputs=[checked("orders", x=True)]))
+        load(server, runs(job, range(0, 70, 10), inputs=[checked("orders", x=True)]))
     seen, question = [], {"node": "orders", "limit": 3}
     while question.get("before", True):
         page = server.get("/api/v2/quality/history", **question)

@@ -11,10 +11,11 @@ from gabo.core.config import parse_config
 from gabo.core.errors import InvalidError
 from gabo.workers.alerts import alert_worker
 from gabo.workers.supervisor import supervising
+from tests.lineage.asking import load
 from tests.support import events as e
 from tests.support.postgres import fetch
 from tests.support.server import eventually, start_server
-from tests.watch.watching import DAY, HOUR, checked, post_all, runs
+from tests.watch.watching import DAY, HOUR, checked, runs
 from tests.workers.peers import mock_server
 
 KEY = b"0123456789abcdef01234567"
@@ -127,13 +128,13 @@ def test_two_servers_and_a_restart_deliver_an_alert_once(database_url):
 
 async def test_a_silenced_job_of_the_bank_raises_one_alert(server, database, bank_events):
     """The recorded day is played again for ten days, and on the last `lake_refresh` is left out."""
-    post_all(server, bank_events)
+    load(server, bank_events)
     first = min(datetime.fromisoformat(event["eventTime"]) for event in bank_events)
     airflow = [it for it in bank_events if it["job"]["namespace"] == "bank-airflow"]
     daily = [it for it in airflow if it["eventType"] != "FAIL" and "flaky" not in it["job"]["name"]]
     for day in range(1, 11):
         events = [it for it in daily if day < 10 or "lake_refresh" not in it["job"]["name"]]
-        post_all(server, [moved(event, day) for event in events])
+        load(server, [moved(event, day) for event in events])
     now = first + timedelta(days=10, hours=8)
 
     with mock_server() as hook:

@@ -6,15 +6,10 @@ from datetime import timedelta
 from gabo.core.config import parse_config
 from gabo.governance.alerts.evaluation import evaluate
 from gabo.workers.alerts.courier import deliver_due, peer_for
+from tests.lineage.asking import load
 from tests.support import events as e
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
-
-
-def post_all(server, events):
-    response = server.http.post("/api/v1/lineage/batch", json=list(events))
-    assert response.status_code in (200, 204), response.text
-    assert response.status_code == 204 or response.json()["summary"]["failed"] == 0, response.text
 
 
 def runs(job, times, **parts):
@@ -50,7 +45,7 @@ class Watching:
         self.rules = parse_config(f"alerts: {text}").alerts
 
     def post(self, *events):
-        post_all(self.server, events)
+        load(self.server, events)
 
     async def at(self, moment):
         """The open alerts as (kind, name), after watching for the six minutes up to the moment."""

@@ -1,7 +1,6 @@
 """A scripted HTTP server on loopback, and ways to watch a worker."""
 
 import json
-import socket
 import threading
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -58,11 +57,6 @@ def mock_server(answer=lambda request: 201):
             yield mock
         finally:
             server.shutdown()
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 def status(server, route="relay", position=0):

@@ -4,8 +4,8 @@ import pytest
 
 from tests.support.events import dataset, run_event
 from tests.support.postgres import fetch
-from tests.support.server import eventually, start_server
-from tests.workers.peers import caught_up, failing, free_port, logged_run_ids, mock_server, status
+from tests.support.server import eventually, free_port, start_server
+from tests.workers.peers import caught_up, failing, logged_run_ids, mock_server, status
 
 
 def relay_to(url, *settings, name="other"):
