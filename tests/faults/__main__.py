@@ -1,6 +1,7 @@
 """The fault run: `python -m tests.faults [FAULT ...]`. It needs Linux, and root for a full disk."""
 
 import os
+import signal
 import subprocess
 import tempfile
 import traceback
@@ -60,6 +61,7 @@ def suffer(fault, seed):
 @click.argument("names", nargs=-1, type=click.Choice(list(FAULTS)))
 @click.option("--seed", default=1, show_default=True)
 def main(names, seed):
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
     failed = []
     for name in names or FAULTS:
         if FAULTS[name] is scenarios.disk_full and os.geteuid():

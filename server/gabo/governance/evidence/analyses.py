@@ -44,6 +44,7 @@ _CHANGEABLE = (NodeKind.DATASET, NodeKind.COLUMN, NodeKind.JOB)
 async def save_analysis(editor: Editor, asked: AnalysisRequest) -> Analysis:
     change = stated.required_text(asked.change, "field change")
     found = await _impact(editor.database, asked)
+    _check_may_judge(editor, found)
     changed = [one.node for one in found.changes]
     # A column's dataset is listed too, so that asking for a dataset finds it.
     tables = [node.parent for node in changed if node.kind is NodeKind.COLUMN]
@@ -65,6 +66,7 @@ async def sign_off(editor: Editor, id_: str, asked: SignOffRequest) -> Analysis:
     signer = editor.caller.name
     async with editor.database.reading() as connection:
         analysis = await get_analysis(connection, id_)
+    _check_may_judge(editor, analysis.impact)
     if all(kept.signed_by != signer for kept in analysis.sign_offs):
         address = Address(_SUBJECT, "", str(analysis.id), RECORD, (_SIGN_OFF, signer))
         await _record(editor, address, asked)
@@ -134,6 +136,12 @@ async def _impact(database: Database, asked: AnalysisRequest) -> Impact:
     async with database.reading() as connection:
         changed = Changed(await resolve(connection, asked.node, _CHANGEABLE))
         return await impact(connection, [changed], _BOUNDS, None)
+
+
+def _check_may_judge(editor: Editor, found: Impact) -> None:
+    """An analysis and its sign-offs become part of the evidence about what is changed."""
+    for change in found.changes:
+        editor.caller.check_may_write(change.node.namespace)
 
 
 async def _record(editor: Editor, address: Address, value: object) -> None:
