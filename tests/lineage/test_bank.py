@@ -84,8 +84,11 @@ def test_root_cause_finds_the_new_column_the_failed_insert_and_the_failed_test(b
 
 def test_provenance_names_the_queries_that_made_the_newsletter(bank):
     trail = ask(bank, "provenance", "newsletter")["upstream"]
-    numbers = [step["run"]["queryId"].split("_")[2] for step in trail["runs"]]
-    assert numbers == ["00026", "00025", "00018"]
+    *queries, task = (step["run"] for step in trail["runs"])
+    # 00017 and 00018 are UPDATEs, so the query that made their table counts too.
+    numbers = sorted(run["queryId"].split("_")[2] for run in queries)
+    assert numbers == ["00008", "00017", "00018", "00025", "00026"]
+    assert short(task["job"]) == "core_staging.load.customers"
 
 
 def test_the_added_column_is_one_step_of_the_history(bank):
