@@ -112,7 +112,7 @@ def test_a_dag_opens_as_its_tasks(app):
     visit(app, "explore", node="job:shop-airflow:exports")
     expect(box(app, "exports.revenue_report")).to_be_visible()
     expect(box(app, "exports")).to_have_count(0)
-    expect(app.get_by_role("complementary").locator("../..")).to_have_text("exports")
+    expect(app.get_by_role("complementary").locator("h2")).to_have_text("exports")
 
 
 def test_the_panel_lists_the_impact_and_other_names(app):

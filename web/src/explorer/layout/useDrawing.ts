@@ -51,7 +51,7 @@ function requestFor(scene: Scene): Request {
   const indexes = new Map(scene.boxes.map((box, index) => [box.id, index]));
   return {
     // The arrows of a large graph climb further, and need more room to be told apart.
-    gap: 30 + 10 * Math.floor(scene.boxes.length / 12),
+    gap: Math.min(30 + 10 * Math.floor(scene.boxes.length / 12), 340),
     sizes: scene.boxes.map(sizeOf),
     edges: scene.arrows.map((arrow) => [
       indexes.get(arrow.source) ?? 0,
