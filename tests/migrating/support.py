@@ -3,7 +3,7 @@
 from urllib.parse import quote, urlencode
 
 from tests.differential.exchanges import crawl
-from tests.support.events import WAREHOUSE
+from tests.v1.reading import dataset_path, job_path
 
 API = "/api/v1"
 CLOCK_FIELDS = ("asOf", "since", "lastHeard")
@@ -22,14 +22,6 @@ TABLE = {
 
 def home(namespace):
     return f"{API}/namespaces/{quote(namespace, safe='')}"
-
-
-def dataset_path(name, namespace=WAREHOUSE):
-    return f"{home(namespace)}/datasets/{quote(name, safe='')}"
-
-
-def job_path(name, namespace="scheduler"):
-    return f"{home(namespace)}/jobs/{quote(name, safe='')}"
 
 
 def call(server, method, path, body=None, *, status=200, token=None, **params):

@@ -1,17 +1,7 @@
 import pytest
 
 from tests.migrating.faulty_marquez import POISON, faulty_marquez
-from tests.migrating.support import (
-    API,
-    RUN_ID,
-    TABLE,
-    call,
-    dataset_path,
-    define,
-    home,
-    job_path,
-    load,
-)
+from tests.migrating.support import API, RUN_ID, TABLE, call, define, home, load
 from tests.support.events import (
     JOBS,
     TRINO,
@@ -25,6 +15,7 @@ from tests.support.events import (
     run_id,
 )
 from tests.support.server import start_server
+from tests.v1.reading import dataset_path, job_path
 
 # Marquez makes a job of each query.
 AS_MARQUEZ = "pipelines: {enabled: false}"

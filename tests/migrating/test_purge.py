@@ -13,7 +13,7 @@ from gabo.core.names import Name
 from gabo.ingest.purge.reach import Doomed
 from gabo.ingest.purge.service import plan_purge, purge
 from gabo.store.packing import unpack
-from tests.migrating.support import API, call, dataset_path, home, job_path, load
+from tests.migrating.support import API, call, home, load
 from tests.support import postgres
 from tests.support.events import (
     JOBS,
@@ -32,6 +32,7 @@ from tests.support.events import (
     time,
     whole_run,
 )
+from tests.v1.reading import dataset_path, job_path
 
 SECRET = "lake.hr.salaries"
 DOOMED = Doomed("dataset", Name(TRINO, SECRET))
