@@ -296,10 +296,10 @@ def test_a_limited_token_changes_nothing_outside_its_namespaces(gabo, ns, limite
                 method,
                 f"{NOTES}/{what}",
                 {"description": "x"},
-                {"nodeId": node, "tag": "x", "owner": "x"},
+                {"nodeId": node, **dict.fromkeys(takes, "x")},
             )
             for method in ("PUT", "DELETE")
-            for what in ("description", "owners", "tags")
+            for what, takes in {"description": [], "owners": ["owner"], "tags": ["tag"]}.items()
             for node in (f"job:{ns}:etl", "dataset:mine:alias")
         ),
     ]:
