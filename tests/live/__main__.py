@@ -1,6 +1,7 @@
 """Installs real producers, points them at Gabo and checks what it answers."""
 
 import argparse
+import signal
 import sys
 import tempfile
 from pathlib import Path
@@ -17,6 +18,8 @@ arguments = parser.parse_args()
 if unknown := set(arguments.scenarios) - set(SCENARIOS):
     parser.error(f"no scenario {min(unknown)!r}; choose from {', '.join(SCENARIOS)}")
 
+# The producers run in sessions of their own, and only the fixtures' clean-up stops them.
+signal.signal(signal.SIGTERM, signal.default_int_handler)
 here = Path(__file__).parent
 folder = tempfile.mkdtemp(prefix="gabo-live-")
 print(f"Logs and Gabo's data are kept in {folder}")
