@@ -126,7 +126,12 @@ class Comparison:
         """All that differs, including each use of a generated id that breaks the mapping."""
         found = list(self._differences)
         claimed = {}
-        for their_id, uses in sorted(self._ids.items(), key=lambda entry: -len(entry[1])):
+
+        def weight(entry):
+            """As in the vote, an id that only column lineage repeats claims last."""
+            return sum(use.field != "datasetVersion" for use in entry[1]), len(entry[1])
+
+        for their_id, uses in sorted(self._ids.items(), key=weight, reverse=True):
             our_id = self.our_id(their_id)
             # Marquez gives a version two ids, a random one and a hash, so the mapping is
             # one-to-one within each kind. The kind is the UUID's version digit.
