@@ -8,6 +8,7 @@ from collections import Counter
 import pytest
 
 from gabo.core.access import ANYONE
+from gabo.core.errors import TooLargeError
 from gabo.ingest import replay as replaying
 from gabo.ingest.admission import admit
 from gabo.ingest.service import Ingest
@@ -217,3 +218,9 @@ async def test_a_replay_holds_few_large_events_at_a_time(lineage, monkeypatch):
     await replaying.replay(lineage.database, lineage.config, lambda done, _: steps.append(done))
     assert steps == [2, 4, 6, 7]
     assert await lineage.jobs() == [("j", 7)]
+
+
+async def test_a_batch_of_countless_tiny_items_is_refused_whole(lineage):
+    async with Ingest(lineage.database, lineage.config) as ingest:
+        with pytest.raises(TooLargeError, match="at most 100,000 events"):
+            await ingest.accept_batch(json.dumps([0] * 100_001).encode(), ANYONE)

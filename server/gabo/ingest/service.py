@@ -10,7 +10,7 @@ from msgspec import Raw
 
 from gabo.core.access import ANYONE, Caller
 from gabo.core.config import Config
-from gabo.core.errors import ForbiddenError, InvalidError
+from gabo.core.errors import ForbiddenError, InvalidError, TooLargeError
 from gabo.core.events import json
 from gabo.core.events.statement import Statement
 from gabo.core.limits import MIB, Limits
@@ -24,6 +24,7 @@ from gabo.store.derived import content, rules
 # Producers wait 5 s. The Java client retries a 503, and never a time-out.
 _PATIENCE = 4.0
 _BULK_PATIENCE = 60.0
+_LARGEST_BATCH = 100_000
 _CHUNK = 500
 _CHUNK_BYTES = 8 * MIB
 
@@ -73,7 +74,10 @@ class Ingest:
     async def accept_batch(self, body: bytes, caller: Caller) -> BatchResult:
         """A JSON array of events, and of statements as an export holds them."""
         self._writer.check_room()
-        return await self.accept_many(json.split_array(body), caller)
+        bodies = json.split_array(body)
+        if len(bodies) > _LARGEST_BATCH:
+            raise TooLargeError(f"a batch holds at most {_LARGEST_BATCH:,} events")
+        return await self.accept_many(bodies, caller)
 
     async def accept_many(self, bodies: Sequence[bytes | Raw], caller: Caller) -> BatchResult:
         """Events in order. A bad one is refused alone."""
