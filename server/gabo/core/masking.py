@@ -30,6 +30,10 @@ _PARAMETER = re.compile(
 _RAW_PARAMETER = re.compile(
     f"=(?<=[dDtTnN]=)(?i:{'|'.join(f'(?<={word}=)' for word in _SECRET_WORDS)})".encode()
 )
+_SECRET_NAME = re.compile(r"password|secret|credential|token|account\.key", re.IGNORECASE)
+# As in Trino's CREATE CATALOG … WITH ("connection-password" = '…').
+_SQL_PROPERTY = re.compile(r"""("[\w.-]{1,128}" ?= ?)'(?:[^']|'')*+'""", re.ASCII)
+_RAW_SQL_PROPERTY = re.compile(rb"""\\" ?= ?'""")
 # Airflow sends dictionaries as Python's text for them.
 _QUOTED_PAIR = re.compile(
     r"""(["'])([\w.-]{1,128})\1(: ?)("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|[0-9][0-9.]*)"""
@@ -78,8 +82,14 @@ class Masker:
             b'"environmentVariables"' in raw or b'"environment-properties"' in raw
         ):
             return True
+        if self.environment and (start := raw.find(b'"spark_properties":')) > 0:
+            properties = raw[start : raw.find(b'"}}', start)]
+            if _SECRET_NAME.search(properties.decode(errors="replace")):
+                return True
         return self.url_passwords and bool(
-            (b"@" in raw and _RAW_URL_PASSWORD.search(raw)) or _RAW_PARAMETER.search(raw)
+            (b"@" in raw and _RAW_URL_PASSWORD.search(raw))
+            or _RAW_PARAMETER.search(raw)
+            or _RAW_SQL_PROPERTY.search(raw)
         )
 
     def apply(self, event: dict[str, Any]) -> dict[str, Any]:
@@ -89,6 +99,8 @@ class Masker:
                     continue
                 if self.environment and name in _ENVIRONMENT_FACETS:
                     _mask_environment(facet)
+                if self.environment and name == "spark_properties":
+                    _mask_secret_properties(facet)
                 if self.sql_literals:
                     _mask_sql(name, facet)
             if self.keys:
@@ -135,9 +147,19 @@ def mask_passwords(text: str) -> str:
     """The text without the passwords of any URLs and connection strings in it."""
     if "=" in text:
         text = _PARAMETER.sub(lambda found: found[1] + MASK * (found[0] != found[1]), text)
+        text = _SQL_PROPERTY.sub(_mask_property, text)
     if "@" in text:
         text = _URL_PASSWORD.sub(rf"\1{MASK}", text)
     return text
+
+
+def _mask_property(found: re.Match[str]) -> str:
+    return f"{found[1]}'{MASK}'" if _SECRET_NAME.search(found[1]) else found[0]
+
+
+def _mask_secret_properties(facet: _Container) -> None:
+    for _, found in _objects(facet):
+        found.update({key: _blanked(found[key]) for key in found if _SECRET_NAME.search(key)})
 
 
 def _without_trino_statistics(raw: bytes) -> bytes:
