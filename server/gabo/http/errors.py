@@ -26,7 +26,7 @@ REFUSED_IN_BATCH = "gabo.refused"
 """The key under which a batch's state holds how many events were refused for each reason."""
 
 # Java clients retry once, and only if the wait is shorter than their time-out of 5 s.
-_RETRY_AFTER = "2"
+RETRY_AFTER = "2"
 
 
 class UnauthorizedError(GaboError):
@@ -64,7 +64,7 @@ def answer_failure(request: Request[Any, Any, Any], error: Exception) -> Respons
     messages = [_encodable(message) for message in messages]
     headers = dict(error.headers or {}) if isinstance(error, HTTPException) else {}
     if status == 503:
-        headers["Retry-After"] = _RETRY_AFTER
+        headers["Retry-After"] = RETRY_AFTER
     elif status == 401:
         headers["WWW-Authenticate"] = 'Bearer realm="gabo"'
     near = list(error.near) if isinstance(error, NotFoundError) else []

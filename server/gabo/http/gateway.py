@@ -4,13 +4,14 @@ import logging
 import time
 from typing import Any
 
+import msgspec
 import structlog
 from litestar.types import ASGIApp, Message
 from prometheus_client import Counter, Histogram
 
-from gabo.http.errors import REASON, REFUSED_IN_BATCH
+from gabo.http.errors import REASON, REFUSED_IN_BATCH, RETRY_AFTER, Failure
 from gabo.http.paths import routing_path
-from gabo.store.refusals import Refusals
+from gabo.http.services import Services
 
 _stdlib_log = logging.getLogger("gabo.http")
 log = structlog.get_logger(_stdlib_log.name)
@@ -20,15 +21,27 @@ DURATION = Histogram("gabo_http_request_seconds", "Time to answer.", ["method", 
 
 _LONGEST_LOGGED = 1000
 
+_EVENT_ROUTES = ("/api/v1/lineage", "/api/v1/lineage/batch")
+_SHED_REASON = "the server is overloaded: events are waiting too long"
+_SHED_BODY = msgspec.json.encode(Failure(503, _SHED_REASON))
+_SHED_HEADERS = (
+    (b"content-type", b"application/json"),
+    (b"content-length", b"%d" % len(_SHED_BODY)),
+    (b"retry-after", RETRY_AFTER.encode()),
+)
+
 
 class Gateway:
-    def __init__(self, app: ASGIApp, root_path: str, refusals: Refusals) -> None:
+    def __init__(self, app: ASGIApp, services: Services) -> None:
         self._app = app
-        self._refusals = refusals
-        self._root_path = root_path
+        self._ingest, self._refusals = services.ingest, services.refusals
+        self._root_path = services.settings.root_path
 
     async def __call__(self, received: Any, receive: Any, send: Any) -> None:
         path = routing_path(received["raw_path"], self._root_path)
+        if self._ingest.is_behind and received["method"] == "POST" and path in _EVENT_ROUTES:
+            await self._shed(path, send)
+            return
         # A copy, so that the server still sees HEAD and leaves the body out.
         scope = {**received, "path": path, "root_path": self._root_path, "state": {}}
         if scope["method"] == "HEAD":
@@ -49,6 +62,13 @@ class Gateway:
             _record(scope, path, status, time.perf_counter() - started)
             if REASON in scope["state"] and scope["method"] == "POST" and _is_for_events(path):
                 self._note_refusal(scope, status)
+
+    async def _shed(self, path: str, send: Any) -> None:
+        """Without routing, reading or logging: a server that is out of CPU must refuse cheaply."""
+        await send({"type": "http.response.start", "status": 503, "headers": _SHED_HEADERS})
+        await send({"type": "http.response.body", "body": _SHED_BODY})
+        REQUESTS.labels("POST", path, 503).inc()
+        self._refusals.note(503, "any", _SHED_REASON)
 
     def _note_refusal(self, scope: dict[str, Any], status: int) -> None:
         caller, client, state = scope.get("user"), scope.get("client"), scope["state"]

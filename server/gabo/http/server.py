@@ -28,6 +28,10 @@ _KEEP_ALIVE_SECONDS = 75
 # Within the 10 s that Docker waits before it kills.
 _DRAIN_SECONDS = 7
 
+# libuv accepts one connection per descriptor in each turn of the loop. Under overload a turn is
+# long, and with one descriptor new connections, probes among them, would wait for many seconds.
+_ACCEPTS = 32
+
 
 class Server(uvicorn.Server):
     """`on_ready` is called once requests are answered. Set `should_exit`, or signal, to drain."""
@@ -38,7 +42,7 @@ class Server(uvicorn.Server):
 
         self.app = create_app(services)
         config = uvicorn.Config(
-            Gateway(self.app, services.settings.root_path, services.refusals),
+            Gateway(self.app, services),
             http=Protocol,
             ws="none",
             lifespan="off",
@@ -85,4 +89,4 @@ async def serve(
             settings, config, answering, ingest, Bodies(settings), credentials, refusals
         )
         server: Server = Server(services, listener, lambda: on_ready(server))
-        await server.serve([listener.socket])
+        await server.serve([listener.socket, *(listener.socket.dup() for _ in range(_ACCEPTS - 1))])

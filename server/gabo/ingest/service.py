@@ -10,7 +10,7 @@ from msgspec import Raw
 
 from gabo.core.access import ANYONE, Caller
 from gabo.core.config import Config
-from gabo.core.errors import ForbiddenError, InvalidError, TooLargeError
+from gabo.core.errors import ForbiddenError, InvalidError, TooLargeError, UnavailableError
 from gabo.core.events import json
 from gabo.core.events.statement import Statement
 from gabo.core.limits import MIB, Limits
@@ -24,6 +24,8 @@ from gabo.store.derived import content, rules
 # Producers wait 5 s. The Java client retries a 503, and never a time-out.
 _PATIENCE = 4.0
 _BULK_PATIENCE = 60.0
+# Batches that are decoded side by side make every turn of the loop longer for everyone else.
+_BATCHES = 8
 _LARGEST_BATCH = 100_000
 _CHUNK = 500
 _CHUNK_BYTES = 8 * MIB
@@ -56,6 +58,7 @@ class Ingest:
         self._database, self._config, self._limits = database, config, limits or Limits()
         self._writer = Writer(database, config, self._limits)
         self._ahead = asyncio.Lock()
+        self._batches = asyncio.Semaphore(_BATCHES)
 
     async def __aenter__(self) -> Self:
         async with self._database.writing() as connection:
@@ -64,6 +67,10 @@ class Ingest:
 
     async def __aexit__(self, *_: object) -> None:
         await self._writer.drain()
+
+    @property
+    def is_behind(self) -> bool:
+        return self._writer.is_behind
 
     async def accept(self, body: bytes, caller: Caller) -> None:
         """One event, as JSON."""
@@ -74,10 +81,17 @@ class Ingest:
     async def accept_batch(self, body: bytes, caller: Caller) -> BatchResult:
         """A JSON array of events, and of statements as an export holds them."""
         self._writer.check_room()
-        bodies = json.split_array(body)
-        if len(bodies) > _LARGEST_BATCH:
-            raise TooLargeError(f"a batch holds at most {_LARGEST_BATCH:,} events")
-        return await self.accept_many(bodies, caller)
+        try:
+            await asyncio.wait_for(self._batches.acquire(), _PATIENCE / 2)
+        except TimeoutError:
+            raise UnavailableError("the server is overloaded: too many batches at once") from None
+        try:
+            bodies = json.split_array(body)
+            if len(bodies) > _LARGEST_BATCH:
+                raise TooLargeError(f"a batch holds at most {_LARGEST_BATCH:,} events")
+            return await self.accept_many(bodies, caller)
+        finally:
+            self._batches.release()
 
     async def accept_many(self, bodies: Sequence[bytes | Raw], caller: Caller) -> BatchResult:
         """Events in order. A bad one is refused alone."""

@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from time import monotonic
 
 from prometheus_client import Counter, Gauge, Histogram
 
@@ -17,6 +18,8 @@ from gabo.store.derived.apply import Failed, Logged, apply
 
 _BATCH_ENTRIES = 1000
 _BATCH_BYTES = 32 * MIB
+_CROWD = 200
+_BEHIND_SECONDS = 1.0
 
 _ENTRIES = Counter("gabo_log_entries", "Events and statements taken, by outcome", ["outcome"])
 _STORED, _DUPLICATE, _FAILED = (_ENTRIES.labels(o) for o in ("stored", "duplicate", "unprojected"))
@@ -37,8 +40,16 @@ class Writer:
     def __init__(self, database: Database, config: Config, limits: Limits) -> None:
         self._database, self._config, self._limits = database, config, limits
         self._waiting: deque[_Request] = deque()
+        self._queued_at: deque[float] = deque()
+        """Of each request that waits or is being committed."""
         self._entries = self._bytes = 0
         self._task: asyncio.Task[None] | None = None
+
+    @property
+    def is_behind(self) -> bool:
+        """A crowd of requests has waited so long that more would only time out."""
+        waiting = self._queued_at
+        return len(waiting) >= _CROWD and monotonic() - waiting[0] > _BEHIND_SECONDS
 
     def check_room(self) -> None:
         if self._entries >= self._limits.queued_events or self._bytes >= self._limits.queued_bytes:
@@ -54,6 +65,7 @@ class Writer:
         done = asyncio.get_running_loop().create_future()
         request = _Request(entries, sum(entry.size for entry in entries), done)
         self._waiting.append(request)
+        self._queued_at.append(monotonic())
         self._count(request, 1)
         if self._task is None or self._task.done():
             self._task = asyncio.create_task(self._run())
@@ -79,6 +91,7 @@ class Writer:
             except Exception as error:
                 outcome = error
             for request in requests:
+                self._queued_at.popleft()
                 self._count(request, -1)
                 if not request.done.done():
                     request.done.set_result(outcome)

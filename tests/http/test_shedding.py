@@ -1,0 +1,32 @@
+"""A server that has fallen behind refuses new events at once, and keeps those that wait."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from gabo.ingest import service, writer
+from gabo.store.database import WRITE_LOCK
+from tests.http.wire import LINEAGE, body, stored
+from tests.support.postgres import fetch
+from tests.support.server import eventually
+
+
+def test_events_are_shed_while_a_crowd_waits_and_health_still_answers(server, monkeypatch):
+    monkeypatch.setattr(writer, "_CROWD", 2)
+    monkeypatch.setattr(writer, "_BEHIND_SECONDS", 0)
+    monkeypatch.setattr(service, "_PATIENCE", 60)
+    url, hold = server.database_url, f"SELECT pg_advisory_lock({WRITE_LOCK}), pg_sleep(60)"
+    holder = f"FROM pg_stat_activity WHERE query = '{hold}' AND wait_event = 'PgSleep'"
+
+    with ThreadPoolExecutor(3) as pool:
+        pool.submit(fetch, url, hold)
+        eventually(lambda: fetch(url, f"SELECT {holder}"))
+        waiting = [pool.submit(server.post, body()) for _ in range(2)]
+        eventually(lambda: server.app.state.services.ingest.is_behind)
+        shed = server.http.post(LINEAGE, content=body(size=100_000))
+        assert server.http.get("/healthz").status_code == 200
+        fetch(url, f"SELECT pg_cancel_backend(pid) {holder}")
+        for post in waiting:
+            post.result()
+
+    assert (shed.status_code, shed.headers["retry-after"], shed.json()["code"]) == (503, "2", 503)
+    server.post(body())
+    assert stored(server) == 3
