@@ -7,7 +7,7 @@ from gabo.core.config import Config, load_config, parse_config
 from gabo.core.errors import InvalidError
 
 DOCS = Path(__file__).parents[2] / "docs"
-PAGES = [DOCS / name for name in ("rules.md", "relay.md", "catalog.md")]
+PAGES = [DOCS / f"{name}.md" for name in ("rules", "relay", "catalog", "retention", "alerts")]
 SAMPLE = "# Zürich\nidentity:\n  aliases:\n    pg: postgres://zürich:5432\n"
 TARGET = "relay:\n  - name: a\n    url: http://a\n"
 
@@ -133,7 +133,7 @@ def test_every_example_in_the_manual_loads(monkeypatch):
     assert blocks
     for block in blocks:
         for variable in re.findall(r"\$\{(\w+)\}", block):
-            monkeypatch.setenv(variable, "x")
+            monkeypatch.setenv(variable, "https://example.com/a-url-or-a-secret")
         assert parse_config(block).model_fields_set
 
 

@@ -10,7 +10,7 @@ from gabo.cli.main import gabo
 from tests.support.manual import blocks
 from tests.support.server import start_server
 
-PAGES = ["cli", "glossary", "evidence", "quality", "alerts"]
+PAGES = ["cli", "glossary", "evidence", "quality", "alerts", "tags"]
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,7 @@
 """What a read costs follows its answer. Rows and statements are counted, since times are noisy."""
 
 import asyncio
+import re
 from contextlib import asynccontextmanager
 
 import pytest
@@ -14,6 +15,8 @@ from tests.v1.reading import dataset_path, job, job_path, namespace_path, table
 
 RUNS = 1000
 HISTORY = ("run", "run_dataset", "log")
+# asyncpg looks up types the first time that each pooled connection meets them.
+DRIVERS_OWN = re.compile(r"typeinfo_tree|pg_catalog\.pg_type|'jit'")
 ROWS_READ = """
     SELECT sum(seq_tup_read + coalesce(idx_tup_fetch, 0))::bigint
     FROM pg_stat_xact_user_tables WHERE relname = ANY($1::name[])
@@ -57,7 +60,8 @@ def cost(long_lived, monkeypatch):
             rows = await connection.fetchval(ROWS_READ, HISTORY) - before
             # Background workers read too, but not in this way.
             if statements and statements[0].query == plans.SQL["follow_indexes"]:
-                costs.append((len(statements), rows))
+                own = [s for s in statements if not DRIVERS_OWN.search(s.query)]
+                costs.append((len(own), rows))
 
     def measure(path):
         costs.clear()
