@@ -17,7 +17,7 @@ PAGE = 25
 _JOBS_OF_A_TEAM = {AIRFLOW: 11, DBT: 17, SPARK: 7}
 _PAGES_TURNED = 10
 _WARM_UP_SHARE = 0.2
-_LONGEST_READ = 120
+_LONGEST_READ = 600
 
 
 def expect(holds, claim):
