@@ -16,7 +16,7 @@ from tests.support.server import eventually, start_server
 OPEN = {"/healthz", "/readyz", "/api/docs", "/api/openapi.json"}
 SIGN_IN = {"/auth/methods", "/auth/login", "/auth/callback"}
 OPEN |= SIGN_IN | {*PAGES, "/assets/{name}"}
-INGEST = {("POST", LINEAGE), ("POST", f"{LINEAGE}/batch")}
+INGEST = {("POST", LINEAGE), ("POST", f"{LINEAGE}/batch"), ("POST", "/api/v2/quality")}
 EXAMPLES = {"uuid": str(uuid4()), "int": "1"}
 
 
@@ -40,7 +40,7 @@ def test_only_health_and_static_files_are_open(gabo):
     assert answered == {("GET", path) for path in OPEN}
 
 
-def test_an_ingest_token_can_only_post_events(gabo):
+def test_an_ingest_token_can_only_post_events_and_checks(gabo):
     _, secret = make_token(gabo, Scope.INGEST)
     admitted = {route for route, code in statuses(gabo, bearer(secret)).items() if code != 403}
     assert {route for route in admitted if route[1] not in OPEN} == INGEST

@@ -43,6 +43,7 @@ def make_token(server, *scopes, name="test", **limits):
 def anonymously(server, method, path, headers=None, **options):
     request = server.http.build_request(method, path, **options)
     request.headers.pop("Authorization", None)
+    request.headers.pop("Cookie", None)  # the client keeps a session that an earlier call opened
     request.headers.update(headers or {})
     return server.http.send(request)
 
