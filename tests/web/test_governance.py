@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from gabo.cli.demo import lake
 from gabo.core.access import Scope
 from tests.http.wire import make_token
+from tests.support.postgres import fetch
 from tests.support.server import eventually
 from tests.web.browser import button, downloaded, visit, visitor
 
@@ -81,6 +82,10 @@ def test_downloaded_evidence_is_what_the_server_recorded(app, shop):
 
 
 def test_an_alert_is_on_the_home_page_and_can_be_resolved(app, shop):
+    # Loaded history waits five minutes to be judged, once the worker has read it.
+    behind = "SELECT FROM worker WHERE name = 'alerts' AND cursor < (SELECT max(seq) FROM log)"
+    eventually(lambda: not fetch(shop.database_url, behind), 120)
+    fetch(shop.database_url, "UPDATE watch SET due_at = now()")
     eventually(lambda: shop.get("/api/v2/alerts", kind="check_failed")["alerts"], 120)
     visit(app)
     app.get_by_role("link", name="All alerts").click()
