@@ -109,10 +109,8 @@ def _complete(operation: dict[str, Any], method: str, path: str, handler: HTTPRo
     scope = needed_scope(handler.opt, method)
     operation["security"] = [{"token": [scope.value]}] if scope else []
     statuses = {"400", "401", "403", "503"} if scope else set()
-    naming = (
-        one.get("required") or one["name"] == "node" for one in operation.get("parameters", ())
-    )
-    if "{" in path or "requestBody" in operation or any(naming):
+    # Any parameter may name something, as a filter by parent does.
+    if "{" in path or "requestBody" in operation or operation.get("parameters"):
         statuses.add("404")
     operation["responses"].get("204", {}).pop("content", None)
     if body := handler.opt.get("body"):
