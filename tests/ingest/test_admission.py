@@ -14,6 +14,7 @@ from gabo.core.events.times import parse_time
 from gabo.core.limits import Limits
 from gabo.ingest.replay import replay
 from gabo.ingest.service import Ingest
+from gabo.store.packing import unpack_facet
 from tests.support import events as e
 
 
@@ -84,7 +85,7 @@ async def test_nul_nan_lone_surrogates_and_huge_numbers_are_taken(lineage):
     )
     assert await lineage.edges() == {("j\ufffd", "t\ufffd")}
     (content,) = await lineage.values("SELECT content FROM blob WHERE name = 'odd'")
-    assert json.loads(content)["size"] == 2**70
+    assert unpack_facet(content)["size"] == 2**70
 
 
 async def test_names_and_types_may_be_longer_than_an_index_entry(lineage):

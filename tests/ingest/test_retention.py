@@ -1,6 +1,5 @@
 """Old history goes; today's answers stay; and a replay gives what retention left."""
 
-import json
 import random
 import secrets
 from datetime import timedelta
@@ -12,6 +11,7 @@ from gabo.core.projection.run import Note
 from gabo.ingest.replay import replay
 from gabo.ingest.retention import expire
 from gabo.store import log
+from gabo.store.packing import unpack_facet
 from tests.ingest.test_order import differences, history
 from tests.support import events as e
 from tests.support.server import eventually, start_server
@@ -120,7 +120,7 @@ async def test_a_dry_run_counts_what_a_real_one_removes_and_changes_nothing(mont
 async def test_the_sql_of_expired_queries_goes_and_that_of_the_others_stays(month):
     await retain(month, "{runs: {max_age: 5d}}")
     stored = await month.values("SELECT content FROM blob WHERE name = 'sql'")
-    texts = {json.loads(content)["query"] for content in stored}
+    texts = {unpack_facet(content)["query"] for content in stored}
     assert [day for day in range(30) if LOAD.format(day) in texts] == [0, 9, *range(25, 30)]
 
 

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection
 from datetime import UTC, datetime
 
-import msgspec
-
 from gabo.core.identity.lives import NEVER
 from gabo.core.projection.columns import Column, columns_of
 from gabo.core.projection.dataset import DatasetFacts
@@ -13,7 +11,7 @@ from gabo.core.projection.facets import FacetRef
 from gabo.core.projection.schema import ColumnChange, Sighting, resolve
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
-from gabo.store.packing import unpack_facts
+from gabo.store.packing import unpack_facet, unpack_facts
 
 _SQL = beside(__file__)
 _END_OF_TIME = datetime(9999, 6, 1, tzinfo=UTC)
@@ -35,7 +33,7 @@ async def current_columns(
 
     blobs = {id_ for _, id_ in writes.values()} | {part.blob for part in parts.values()}
     schemas = {
-        id_: columns_of(msgspec.json.decode(content))
+        id_: columns_of(unpack_facet(content))
         for id_, content in await connection.fetch(_SQL["blobs"], list(blobs))
     }
     written = {node: Sighting(at, schemas[id_]) for node, (at, id_) in writes.items()}

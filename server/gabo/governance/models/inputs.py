@@ -2,7 +2,6 @@
 
 from uuid import UUID
 
-import msgspec
 from msgspec.structs import replace
 
 from gabo.core.answers.history import Version
@@ -17,6 +16,7 @@ from gabo.queries.lineage.vertex import Vertex
 from gabo.queries.lineage.walk import Bounds
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
+from gabo.store.packing import unpack_facet
 
 _SQL = beside(__file__)
 
@@ -114,4 +114,4 @@ async def _version_id(connection: Connection, node: int, version: str) -> UUID:
 
 
 def _label(content: bytes) -> str | None:
-    return text(msgspec.json.decode(content), "datasetVersion")
+    return text(unpack_facet(content), "datasetVersion")

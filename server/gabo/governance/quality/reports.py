@@ -17,7 +17,7 @@ from gabo.governance.quality import facets
 from gabo.queries.lineage.links import END_OF_TIME
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
-from gabo.store.packing import unpack_facts
+from gabo.store.packing import unpack_facet, unpack_facts
 
 _SQL = beside(__file__)
 _API_REPORTS = 100
@@ -70,7 +70,7 @@ async def read_reports(
     wanted = list({id_ for row in rows if not row["facts"] for id_ in row["facet_ids"]})
     said = {}
     for id_, name, content in await connection.fetch(_SQL["facets"], wanted, facets.NAMES):
-        facet = msgspec.json.decode(content)
+        facet = unpack_facet(content)
         said[id_] = list(facets.checks_in(name, facet)), list(facets.metrics_in(name, facet))
 
     reports: dict[int, dict[int, Report]] = defaultdict(dict)

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 from typing import NamedTuple, TypeAlias
 
-import msgspec
 from asyncpg import Record
 
 from gabo.core.answers.tags import How
@@ -13,6 +12,7 @@ from gabo.queries.catalog.notes import tags_in
 from gabo.queries.lineage.vertex import Vertex
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
+from gabo.store.packing import unpack_facet
 
 _SQL = beside(__file__)
 
@@ -82,5 +82,5 @@ def _marks(stated: Iterable[Record], facets: Iterable[Record]) -> Marks:
 
 def _in_facets(rows: Iterable[Record]) -> Iterator[tuple[int, str, str | None]]:
     for ids, content in rows:
-        for tag, column in tags_in(msgspec.json.decode(content)):
+        for tag, column in tags_in(unpack_facet(content)):
             yield from ((id_, tag, column) for id_ in ids)

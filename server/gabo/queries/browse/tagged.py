@@ -2,11 +2,10 @@
 
 from typing import Literal
 
-import msgspec
-
 from gabo.queries.catalog.notes import tags_in
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
+from gabo.store.packing import unpack_facet
 
 _SQL = beside(__file__)
 
@@ -20,5 +19,5 @@ async def facets_with_tag(
     return [
         id_
         for id_, content in await connection.fetch(_SQL[subject])
-        if any(name == tag for name, _ in tags_in(msgspec.json.decode(content)))
+        if any(name == tag for name, _ in tags_in(unpack_facet(content)))
     ]

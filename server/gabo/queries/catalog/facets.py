@@ -7,6 +7,7 @@ import msgspec
 
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
+from gabo.store.packing import plain
 
 SQL = beside(__file__)
 
@@ -31,7 +32,7 @@ class Blobs:
 async def load_blobs(connection: Connection, ids: Iterable[int | None]) -> Blobs:
     wanted = list({id_ for id_ in ids if id_})
     rows = await connection.fetch(SQL["blobs"], wanted) if wanted else []
-    return Blobs({id_: (name, msgspec.Raw(content)) for id_, name, content in rows})
+    return Blobs({id_: (name, msgspec.Raw(plain(content))) for id_, name, content in rows})
 
 
 def content_of(facets: Facets, name: str) -> Any:

@@ -4,12 +4,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-import msgspec
-
 from gabo.core.errors import NotFoundError
 from gabo.core.projection.facets import text
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
+from gabo.store.packing import unpack_facet
 
 SQL = beside(__file__)
 
@@ -44,7 +43,7 @@ async def list_sources(connection: Connection) -> list[Source]:
         )
 
     for content, *times in await connection.fetch(SQL["used"]):
-        facet = content and msgspec.json.decode(content)
+        facet = content and unpack_facet(content)
         add(Source(source_name(facet), None, text(facet, "uri"), None, *times))
     for row in await connection.fetch(SQL["defined"]):
         add(Source(*row))

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-import msgspec
-
 from gabo.queries.catalog.notes import tags_in
 from gabo.queries.catalog.paging import Page, Window
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
+from gabo.store.packing import unpack_facet
 
 SQL = beside(__file__)
 
@@ -29,7 +28,7 @@ async def list_tags(connection: Connection, window: Window) -> Page[Tag]:
     for name, description in await connection.fetch(SQL["stated"]):
         described[name] = description or described.get(name)
     for (content,) in await connection.fetch(SQL["facets"]):
-        for name, _ in tags_in(msgspec.json.decode(content)):
+        for name, _ in tags_in(unpack_facet(content)):
             described.setdefault(name, None)
     return Page(
         [Tag(name, described[name]) for name in window.cut(sorted(described))], len(described)

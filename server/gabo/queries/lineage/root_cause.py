@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-import msgspec
-
 from gabo.core.answers.history import Cause, CauseKind, ColumnDiff, RootCause
 from gabo.core.answers.nodes import Direction, Node, NodeKind
 from gabo.core.identity.lives import NEVER
@@ -21,6 +19,7 @@ from gabo.queries.lineage.vertex import Vertex, trace_back
 from gabo.queries.lineage.walk import Bounds, Walk, walk
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
+from gabo.store.packing import unpack_facet
 
 _SQL = beside(__file__)
 _LOOK_BACK = timedelta(days=7)
@@ -157,7 +156,7 @@ async def _failed_checks(
     """The assertions whose latest result is a failure."""
     latest: dict[tuple[int, str], tuple[datetime, int] | None] = {}
     for node, at, run, content in await connection.fetch(_SQL["checks"], tables, since, now):
-        for check in objects(msgspec.json.decode(content), "assertions"):
+        for check in objects(unpack_facet(content), "assertions"):
             name = text(check, "name") or text(check, "assertion") or text(check, "expectationType")
             column = text(check, "column")
             label = f"{name or 'a check'} on {column}" if column else name or "a check"

@@ -6,11 +6,13 @@ from dataclasses import replace
 
 import msgspec
 
+from gabo.core.limits import MIB
 from gabo.core.names import Name, hash_id
 from gabo.core.projection.columns import columns_of, edges_of
 from gabo.core.projection.project import Blob, Expansion, Projection
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside, write_rows
+from gabo.store.packing import pack_facet
 
 _SQL = beside(__file__)
 
@@ -88,8 +90,15 @@ async def _store_blobs(
     fresh_blobs, fresh_expansions = (
         await connection.fetch(_SQL["missing"], list(blobs), list(expansions))
     )[0]
-    await write_rows(connection, _SQL["add_blobs"], [(id_, *blobs[id_]) for id_ in fresh_blobs])
+    fresh = {id_: blobs[id_] for id_ in fresh_blobs}
+    large = sum(len(blob.content) for blob in fresh.values()) > MIB
+    rows = await asyncio.to_thread(_blob_rows, fresh) if large else _blob_rows(fresh)
+    await write_rows(connection, _SQL["add_blobs"], rows)
     return list(fresh_expansions)
+
+
+def _blob_rows(blobs: dict[int, Blob]) -> _Rows:
+    return [(id_, blob.name, pack_facet(*blob)) for id_, blob in blobs.items()]
 
 
 def _column_edges(mapping_id: int, dataset_id: int, blob: Blob) -> tuple[_Rows, set[Name]]:

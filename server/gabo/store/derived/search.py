@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-import msgspec
 from asyncpg import Record
 
 from gabo.core.projection.facets import objects, text
 from gabo.core.words import Place, fragments_of, joined, leaf_of, words_of
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside, write_rows
+from gabo.store.packing import unpack_facet
 
 _SQL = beside(__file__)
 _KINDS = ("dataset", "job", "pipeline", "read")
@@ -81,4 +81,4 @@ def _vector(*most_important_first: tuple[Place, Iterable[str]]) -> str:
 
 
 def _parsed(content: bytes | None) -> object:
-    return msgspec.json.decode(content) if content else None
+    return unpack_facet(content) if content else None

@@ -112,7 +112,7 @@ class Blob(SQLModel, table=True):
     id: int = bigint(key=True)
     name: str = text()
     content: bytes
-    """Plain JSON."""
+    """JSON, plain or packed: see `gabo.store.packing.pack_facet`."""
 
 
 class Expansion(SQLModel, table=True):

@@ -1,0 +1,13 @@
+"""Facets are packed from here on, and those stored as plain JSON stay readable."""
+
+from alembic import op
+
+revision = "0008"
+down_revision = "0007"
+
+
+def upgrade() -> None:
+    op.execute("ALTER TABLE blob ALTER COLUMN content SET STORAGE EXTERNAL")
+    # An event that fits a page stays in its row, where small events fill the rest of the page.
+    # Cut into chunks, one of Trino's would leave a sixth of its space empty.
+    op.execute("ALTER TABLE log SET (toast_tuple_target = 8160)")
