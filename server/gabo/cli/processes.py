@@ -13,6 +13,8 @@ from multiprocessing.synchronize import Event
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
+from gabo.cli.garbage import collect_seldom, pause_collecting, resume_collecting
+from gabo.cli.lean_imports import import_structlog_without_rich
 from gabo.core.errors import GaboError
 from gabo.core.settings import Settings
 
@@ -95,25 +97,29 @@ class Siblings:
 def _serve(
     settings: Settings, config: "Config", url: str, listening: socket.socket, ready: Event
 ) -> None:
+    collect_seldom()
+    pause_collecting()
+    import_structlog_without_rich()
+
     import uvloop
 
-    from gabo.cli.garbage import collect_seldom
     from gabo.cli.local import opened
     from gabo.cli.logs import configure_logs
     from gabo.http.credentials import ApiKeys
     from gabo.http.listener import adopt
     from gabo.http.server import serve
 
+    def announce(_: object) -> None:
+        resume_collecting()
+        ready.set()
+
     async def run() -> None:
         async with opened(url, settings.replica_url) as database:
             listener = adopt(settings, listening)
-            await serve(
-                settings, config, ApiKeys(settings), listener, database, lambda _: ready.set()
-            )
+            await serve(settings, config, ApiKeys(settings), listener, database, announce)
 
     # Ctrl-C reaches the first process alone, which passes it on.
     os.setpgid(0, 0)
-    collect_seldom()
     threading.Thread(target=_follow_parent, daemon=True).start()
     configure_logs(settings.log_format, settings.log_level)
     try:

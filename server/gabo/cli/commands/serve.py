@@ -7,7 +7,8 @@ from contextlib import ExitStack
 import click
 
 from gabo.cli.address import Address, published
-from gabo.cli.local import database_url, opened, rules
+from gabo.cli.garbage import pause_collecting, resume_collecting
+from gabo.cli.lean_imports import import_structlog_without_rich
 from gabo.cli.options import setting_options
 from gabo.cli.processes import Siblings, shared_metrics
 from gabo.core.settings import Settings
@@ -21,6 +22,8 @@ def command(settings: Settings) -> None:
     With no database URL it runs a private PostgreSQL in the data folder. With no token, the
     first start makes one and prints it.
     """
+    pause_collecting()
+    import_structlog_without_rich()
     with shared_metrics(settings):
         _serve(settings)
 
@@ -31,6 +34,7 @@ def _serve(settings: Settings) -> None:
     import uvloop
 
     from gabo.cli.first_token import local_token
+    from gabo.cli.local import database_url, opened, rules
     from gabo.cli.logs import configure_logs
     from gabo.http.credentials import ApiKeys
     from gabo.http.listener import bind
@@ -44,6 +48,7 @@ def _serve(settings: Settings) -> None:
         siblings = Siblings(settings, config, url, listener.socket)
 
         def announce(server: Server) -> None:
+            resume_collecting()
             server.on_stopping = siblings.stop
             if settings.no_auth:
                 log.warning("authentication is off: anyone who reaches the port can read and write")
