@@ -7062,7 +7062,7 @@ paths:
       tags:
       - Alerts
       summary: GetWebhooks
-      description: What waits for each webhook of the settings file. Their URLs are not shown.
+      description: What waits for each webhook of the rules file. Their URLs are not shown.
       operationId: ApiV2WebhooksGetWebhooks
       responses:
         '200':

@@ -46,7 +46,7 @@ class Lineage:
     config: Config = field(default_factory=Config)
 
     async def use_rules(self, text):
-        """As if the server were started again with this settings file."""
+        """As if the server were started again with this rules file."""
         self.config = parse_config(text)
         await self.send()
 

@@ -71,7 +71,7 @@ async def resolve_alert(
 async def get_webhooks(
     database: NamedDependency[Database], config: NamedDependency[Config]
 ) -> Webhooks:
-    """What waits for each webhook of the settings file. Their URLs are not shown."""
+    """What waits for each webhook of the rules file. Their URLs are not shown."""
     async with database.reading() as connection:
         return Webhooks(webhooks=await backlog(connection, config.alerts))
 

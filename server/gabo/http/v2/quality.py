@@ -23,6 +23,7 @@ from gabo.governance.quality.results import history
 from gabo.governance.quality.upstream import quality
 from gabo.http.auth import needs
 from gabo.http.edits import editing
+from gabo.http.v2.paging import PageSize
 from gabo.http.v2.questions import AsOf, Depth, Limit, Offset, OneNode, time_of
 from gabo.ingest.service import Ingest
 from gabo.queries.lineage.names import resolve
@@ -33,7 +34,6 @@ from gabo.store.database import Database
 
 _TAG = "Quality"
 _Before = Annotated[str | None, QueryParameter(description="`nextBefore` of the page before.")]
-_PageSize = Annotated[int, QueryParameter(ge=1, le=1000)]
 _Text = Annotated[str | None, QueryParameter()]
 
 
@@ -57,7 +57,7 @@ async def get_quality_history(
     database: NamedDependency[Database],
     node: OneNode,
     before: _Before = None,
-    limit: _PageSize = 50,
+    limit: PageSize = 50,
 ) -> QualityHistory:
     """The checks and metrics of a dataset, run by run."""
     until = time_of("before", before)
