@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from datetime import UTC, datetime
+from datetime import datetime
 
+from gabo.core.events.times import END_OF_TIME
 from gabo.core.identity.lives import NEVER
 from gabo.core.projection.columns import Column, columns_of
 from gabo.core.projection.dataset import DatasetFacts
@@ -14,14 +15,13 @@ from gabo.store.named_sql import beside
 from gabo.store.packing import unpack_facet, unpack_facts
 
 _SQL = beside(__file__)
-_END_OF_TIME = datetime(9999, 6, 1, tzinfo=UTC)
 
 
 async def current_columns(
     connection: Connection, node_ids: Collection[int], as_of: datetime | None = None
 ) -> dict[int, list[Column]]:
     """The columns of each node, in table order, by a fixed number of statements."""
-    nodes, until = list(node_ids), as_of or _END_OF_TIME
+    nodes, until = list(node_ids), as_of or END_OF_TIME
     writes: dict[int, tuple[datetime, int]] = {}
     parts: dict[int, FacetRef] = {}
     for node, at, schema_id, names in await connection.fetch(_SQL["sources"], nodes, until):

@@ -9,6 +9,9 @@ _SHAPE = re.compile(r"(\d{4}-?\d\d-?\d\d[Tt ]\d\d[^\[]{0,40})(?:\[([\w/+:-]{1,64
 # Leaves room for the days that are added to a time to make a window.
 _LAST_YEAR = 9998
 
+END_OF_TIME = datetime(9999, 6, 1, tzinfo=UTC)
+"""Later than any time that can be read."""
+
 
 def parse_time(text: str) -> datetime:
     """Reads ISO 8601 with a time part, in UTC. No offset means UTC, or the zone in brackets."""

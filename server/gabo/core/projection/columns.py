@@ -1,15 +1,15 @@
 """Columns and column lineage, read from their facets."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from gabo.core.names import Name, hash_id
 from gabo.core.projection.facets import mapping, member, name_in, objects, text
 
 
-@dataclass(frozen=True, slots=True)
-class Column:
+class Column(Struct, frozen=True):
     name: str
     type: str | None = None
     description: str | None = None

@@ -129,7 +129,9 @@ class Use(Struct, frozen=True, omit_defaults=True):
         )
 
 
-class RunFacts(Struct, frozen=True, omit_defaults=True):
+class RunOutline(Struct, frozen=True, omit_defaults=True):
+    """The part of `RunFacts` that a list shows, which takes half as long to decode."""
+
     id: UUID
     claim: Name | None
     """The job as the events named it. None for a dataset event."""
@@ -148,42 +150,10 @@ class RunFacts(Struct, frozen=True, omit_defaults=True):
     """Digests, without and with literals, of the SQL that a task says it ran."""
     notes: dict[Note, Noted] = {}
     facets: dict[str, RunFacet] = {}
-    job_facets: dict[str, FacetRef] = {}
-    inputs: dict[int, Use] = {}
-    outputs: dict[int, Use] = {}
-
-    def merge(self, other: "RunFacts") -> "RunFacts":
-        return RunFacts(
-            self.id,
-            self.claim,
-            self.static,
-            either(min, self.cited_at, other.cited_at),
-            either(min, self.first_at, other.first_at),
-            either(max, self.last_at, other.last_at),
-            either(min, self.started_at, other.started_at),
-            either(max, self.last_start_at, other.last_start_at),
-            either(max, self.completed_at, other.completed_at),
-            self.running or other.running,
-            either(max, self.ending, other.ending),
-            either(max, self.parent, other.parent),
-            either(Query.later, self.query, other.query),
-            self.statements | other.statements,
-            latest_each(self.notes, other.notes),
-            latest_each(self.facets, other.facets),
-            latest_each(self.job_facets, other.job_facets),
-            _merge_uses(self.inputs, other.inputs),
-            _merge_uses(self.outputs, other.outputs),
-        )
 
     def note(self, note: Note) -> str | None:
         noted = self.notes.get(note)
         return noted.value if noted else None
-
-    def uses(self) -> list[tuple[Role, int, Use]]:
-        return [
-            *((Role.INPUT, id_, use) for id_, use in self.inputs.items()),
-            *((Role.OUTPUT, id_, use) for id_, use in self.outputs.items()),
-        ]
 
     @property
     def claim_id(self) -> int:
@@ -225,6 +195,41 @@ class RunFacts(Struct, frozen=True, omit_defaults=True):
     @property
     def origin(self) -> str:
         return self.note(Note.ORIGIN) or Origin.RUNTIME
+
+
+class RunFacts(RunOutline, frozen=True, omit_defaults=True):
+    job_facets: dict[str, FacetRef] = {}
+    inputs: dict[int, Use] = {}
+    outputs: dict[int, Use] = {}
+
+    def merge(self, other: "RunFacts") -> "RunFacts":
+        return RunFacts(
+            self.id,
+            self.claim,
+            self.static,
+            either(min, self.cited_at, other.cited_at),
+            either(min, self.first_at, other.first_at),
+            either(max, self.last_at, other.last_at),
+            either(min, self.started_at, other.started_at),
+            either(max, self.last_start_at, other.last_start_at),
+            either(max, self.completed_at, other.completed_at),
+            self.running or other.running,
+            either(max, self.ending, other.ending),
+            either(max, self.parent, other.parent),
+            either(Query.later, self.query, other.query),
+            self.statements | other.statements,
+            latest_each(self.notes, other.notes),
+            latest_each(self.facets, other.facets),
+            latest_each(self.job_facets, other.job_facets),
+            _merge_uses(self.inputs, other.inputs),
+            _merge_uses(self.outputs, other.outputs),
+        )
+
+    def uses(self) -> list[tuple[Role, int, Use]]:
+        return [
+            *((Role.INPUT, id_, use) for id_, use in self.inputs.items()),
+            *((Role.OUTPUT, id_, use) for id_, use in self.outputs.items()),
+        ]
 
     @property
     def streaming(self) -> bool:

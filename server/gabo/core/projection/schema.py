@@ -1,9 +1,10 @@
 """One schema from writes, reads and DDL. A partial or untyped one never replaces a known one."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from gabo.core.projection.columns import Column
 from gabo.core.sql.ddl import Action

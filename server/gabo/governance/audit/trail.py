@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 
 from gabo.core.answers.audit import AuditEntry, AuditTrail
 from gabo.core.errors import InvalidError
+from gabo.core.events.times import END_OF_TIME
 from gabo.governance.audit.entries import Row, entry_of
-from gabo.queries.lineage.links import END_OF_TIME
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
 

@@ -20,6 +20,7 @@ from gabo.core.answers.analyses import (
 from gabo.core.answers.impact import Impact
 from gabo.core.answers.nodes import NodeKind
 from gabo.core.errors import InvalidError, NotFoundError
+from gabo.core.events.times import END_OF_TIME
 from gabo.core.names import Name, hash_id
 from gabo.editing.editor import Editor
 from gabo.governance import stated
@@ -28,7 +29,6 @@ from gabo.governance.vocabulary import RECORD
 from gabo.queries.catalog.paging import Window
 from gabo.queries.lineage.ddl_impact import ddl_impact, read_script
 from gabo.queries.lineage.impact import Changed, impact
-from gabo.queries.lineage.links import END_OF_TIME
 from gabo.queries.lineage.names import resolve
 from gabo.queries.lineage.nodes import describe
 from gabo.queries.lineage.walk import Bounds

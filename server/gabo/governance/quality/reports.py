@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from gabo.core.answers.nodes import job_id
 from gabo.core.answers.quality import Check, CheckStatus, Metric
+from gabo.core.events.times import END_OF_TIME
 from gabo.core.projection.run import RunFacts
 from gabo.core.projection.touches import WriteStatus
 from gabo.governance.quality import facets
-from gabo.queries.lineage.links import END_OF_TIME
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
 from gabo.store.packing import unpack_facet, unpack_facts

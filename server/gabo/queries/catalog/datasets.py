@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import reduce
 from typing import Any
 from uuid import UUID
 
 from asyncpg import Record
+from msgspec import Struct
+from msgspec.structs import replace
 
 from gabo.core.names import Name
 from gabo.core.projection import columns
@@ -31,24 +32,21 @@ _PARSED = ("dataSource", "tags", "gabo_definition")
 _UNKNOWN_TIME = datetime.fromtimestamp(0, UTC)
 
 
-@dataclass(frozen=True, slots=True)
-class Column:
+class Column(Struct, frozen=True):
     name: str
     type: str | None
     description: str | None
     tags: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class ColumnSource:
+class ColumnSource(Struct, frozen=True):
     dataset: Name
     column: str
     transformation_type: str | None
     transformation_description: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Write:
+class Write(Struct, frozen=True):
     """The write that made a dataset's current version."""
 
     at: datetime
@@ -59,8 +57,7 @@ class Write:
     facet_ids: list[int]
 
 
-@dataclass(frozen=True, slots=True)
-class DatasetSummary:
+class DatasetSummary(Struct, frozen=True):
     node_id: int
     name: Name
     other_names: list[Name]
@@ -80,8 +77,7 @@ class DatasetSummary:
     notes: Notes
 
 
-@dataclass(frozen=True, slots=True)
-class Dataset:
+class Dataset(Struct, frozen=True):
     summary: DatasetSummary
     facets: Facets
     column_sources: dict[str, list[ColumnSource]]

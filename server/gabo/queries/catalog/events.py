@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import msgspec
 
+from gabo.core.events.times import END_OF_TIME
 from gabo.queries.catalog.paging import Page, Window
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
@@ -12,7 +13,6 @@ from gabo.store.packing import unpack
 SQL = beside(__file__)
 
 _EARLIEST = datetime(1, 1, 2, tzinfo=UTC)
-_LATEST = datetime(9999, 1, 1, tzinfo=UTC)
 _ALMOST_AN_HOUR = timedelta(hours=1, microseconds=-1)
 
 
@@ -25,7 +25,7 @@ async def list_run_events(
     newest_first: bool = True,
 ) -> Page[msgspec.Raw]:
     """Events whose own time is `after` or later, and earlier than `before`."""
-    start, end = after or _EARLIEST, before or _LATEST
+    start, end = after or _EARLIEST, before or END_OF_TIME
     if start >= end:
         return Page([], 0)
     page = SQL["newest_first" if newest_first else "oldest_first"]

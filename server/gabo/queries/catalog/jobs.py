@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
 from asyncpg import Record
+from msgspec import Struct
 
 from gabo.core.names import Name
 from gabo.core.projection.facets import blob_ids
@@ -24,8 +24,7 @@ from gabo.store.packing import unpack_facts
 SQL = beside(__file__)
 
 
-@dataclass(frozen=True, slots=True)
-class JobSummary:
+class JobSummary(Struct, frozen=True):
     id: int
     name: Name
     """With the names of its ancestors in front."""
@@ -47,8 +46,7 @@ class JobSummary:
         return self.processing_type == "STREAMING"
 
 
-@dataclass(frozen=True, slots=True)
-class Job:
+class Job(Struct, frozen=True):
     summary: JobSummary
     inputs: list[Name]
     outputs: list[Name]

@@ -1,6 +1,6 @@
 -- name: page
 -- A job that never ran passes every filter on states, as in Marquez.
-WITH matching AS NOT MATERIALIZED (
+WITH matching AS MATERIALIZED (
     SELECT id, updated_at, full_name
     FROM job
     -- A range, so that one plan serves one namespace and all of them.

@@ -1,18 +1,19 @@
 """Runs, and their facets."""
 
+import struct
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from datetime import datetime
-from struct import Struct
 from uuid import UUID
 
 import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 
 from gabo.core.errors import NotFoundError
 from gabo.core.names import Name
 from gabo.core.projection.facets import blob_ids
-from gabo.core.projection.run import Note, Role, RunFacts, State
+from gabo.core.projection.run import Note, Role, RunFacts, RunOutline, State
 from gabo.queries.catalog.facets import Facets, load_blobs
 from gabo.queries.catalog.paging import Page, Window
 from gabo.queries.catalog.uses import uses_of
@@ -22,19 +23,17 @@ from gabo.store.packing import unpack, unpack_facts
 
 SQL = beside(__file__)
 
-JOB_VERSION = Struct(">qq")
+JOB_VERSION = struct.Struct(">qq")
 """A job version's id is the job's key and the version's hash, so it can be taken apart again."""
 
 
-@dataclass(frozen=True, slots=True)
-class RunDataset:
+class RunDataset(Struct, frozen=True):
     dataset: Name
     version: UUID
     facets: Facets
 
 
-@dataclass(frozen=True, slots=True)
-class Run:
+class Run(Struct, frozen=True):
     key: int
     id: UUID
     job_id: int
@@ -59,11 +58,11 @@ class Run:
     """Jobs that reported a run with the same id."""
 
 
-class _RunPart(msgspec.Struct):
+class _RunPart(Struct):
     facets: Facets
 
 
-class _Event(msgspec.Struct):
+class _Event(Struct):
     run: _RunPart
 
 
@@ -113,7 +112,7 @@ async def load_runs(connection: Connection, keys: Iterable[int | None]) -> dict[
 
     runs = {}
     for key, job_id, namespace, name, version, parent_id, packed, other_jobs in rows:
-        facts = unpack_facts(packed, RunFacts)
+        facts = unpack_facts(packed, RunOutline)
         runs[key] = Run(
             key=key,
             id=facts.id,
@@ -160,10 +159,10 @@ async def _facts(connection: Connection, key: int) -> RunFacts:
     return unpack_facts(await connection.fetchval(SQL["facts"], key), RunFacts)
 
 
-def _light_facets(facts: RunFacts) -> Facets:
+def _light_facets(facts: RunOutline) -> Facets:
     return {name: msgspec.Raw(facet.json) for name, facet in facts.facets.items() if facet.json}
 
 
-def _noted_time(facts: RunFacts, note: Note) -> datetime | None:
+def _noted_time(facts: RunOutline, note: Note) -> datetime | None:
     noted = facts.note(note)
     return datetime.fromisoformat(noted) if noted else None

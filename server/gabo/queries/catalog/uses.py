@@ -1,8 +1,9 @@
 """What runs read and wrote. The version that a run read is worked out here, from event times."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from uuid import UUID, uuid5
+
+from msgspec import Struct
 
 from gabo.core.names import Name
 from gabo.core.projection.run import Role
@@ -14,8 +15,7 @@ SQL = beside(__file__)
 _ID_SPACE = UUID("6761626f-0000-5000-8000-000000000000")
 
 
-@dataclass(frozen=True, slots=True)
-class Use:
+class Use(Struct, frozen=True):
     node_id: int
     dataset: Name
     version: UUID

@@ -3,18 +3,17 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 
 from asyncpg import Record
 
 from gabo.core.errors import InvalidError
+from gabo.core.events.times import END_OF_TIME
 from gabo.core.projection.run import Role
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
 
 _SQL = beside(__file__)
-
-END_OF_TIME = datetime(9999, 6, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,12 +8,12 @@ from typing import Any
 from asyncpg import Record
 
 from gabo.core.answers.nodes import Node, NodeColumn, NodeKind, column_id, dataset_id, job_id
+from gabo.core.events.times import END_OF_TIME
 from gabo.core.projection.dataset import DatasetFacts
 from gabo.core.projection.facets import FacetRef, blob_of, latest_each, objects, text
 from gabo.core.projection.job import JobFacts
 from gabo.queries.catalog.facets import load_blobs
 from gabo.queries.catalog.notes import Notes, job_notes, node_notes, tags_in
-from gabo.queries.lineage.links import END_OF_TIME
 from gabo.queries.lineage.runs import job_runs
 from gabo.queries.lineage.vertex import Vertex
 from gabo.queries.schemas import current_columns

@@ -10,11 +10,12 @@ from uuid import UUID
 from gabo.core.answers.history import Provenance, RunStep, Trail, Version
 from gabo.core.answers.nodes import Direction, NodeKind
 from gabo.core.errors import InvalidError, NotFoundError
+from gabo.core.events.times import END_OF_TIME
 from gabo.core.projection.run import Role
 from gabo.core.projection.touches import WriteStatus, write_status
 from gabo.queries.catalog.uses import initial_version, uses_of
 from gabo.queries.lineage.fields import versions_at
-from gabo.queries.lineage.links import END_OF_TIME, Link, Links
+from gabo.queries.lineage.links import Link, Links
 from gabo.queries.lineage.nodes import describe
 from gabo.queries.lineage.runs import job_runs
 from gabo.queries.lineage.vertex import Vertex

@@ -5,9 +5,9 @@ from datetime import datetime
 from typing import NamedTuple
 
 from gabo.core.answers.nodes import RunBrief, job_id
+from gabo.core.events.times import END_OF_TIME
 from gabo.core.names import Name
 from gabo.core.projection.run import Note, RunFacts, State
-from gabo.queries.lineage.links import END_OF_TIME
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
 from gabo.store.packing import unpack_facts

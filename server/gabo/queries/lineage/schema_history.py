@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from gabo.core.answers.history import ColumnDiff, SchemaHistory, SchemaVersion
 from gabo.core.answers.nodes import NodeColumn
+from gabo.core.events.times import END_OF_TIME
 from gabo.core.identity.lives import NEVER
 from gabo.core.projection.columns import Column, columns_of
 from gabo.core.projection.schema import ColumnChange, Sighting, resolve
 from gabo.core.sql.ddl import Action
 from gabo.queries.catalog.facets import load_blobs
-from gabo.queries.lineage.links import END_OF_TIME
 from gabo.queries.lineage.nodes import describe
 from gabo.queries.lineage.runs import job_runs
 from gabo.queries.lineage.vertex import Vertex

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Annotated, Any, TypeAlias
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, to_builtins
 
 from gabo.core.names import Name
 
@@ -28,8 +28,8 @@ def ids(names: Iterable[Name]) -> list[Id]:
 
 def time(at: datetime) -> str:
     """A time in UTC as Java prints it: with no, three or six digits of a second."""
-    text = at.isoformat()[:-6]
-    return f"{text[:-3] if at.microsecond and not at.microsecond % 1000 else text}Z"
+    text: str = to_builtins(at)
+    return f"{text[:-4]}Z" if text.endswith("000Z") else text
 
 
 def time_or_none(at: datetime | None) -> str | None:
