@@ -107,3 +107,18 @@ def test_a_statement_that_may_hide_a_change_is_reported_with_its_line(statement)
     script = changes_in(f"\ufeffBEGIN;\r\nDROP TABLE first;\r\n\r\n{statement}", "postgres")
     assert told(script.changes) == "drop first"
     assert [(unread.line, unread.text) for unread in script.unread] == [(4, statement)]
+
+
+@pytest.mark.parametrize(
+    ("dialect", "sql", "expected"),
+    [
+        ("trino", "DROP TABLE a; USE lake.us; DROP TABLE a", "drop a; drop lake.us.a"),
+        ("trino", "USE lake.us; DROP TABLE eu.a, x.y.a", "drop lake.eu.a; drop x.y.a"),
+        ("trino", "USE lake.us; USE eu; ALTER TABLE a RENAME TO b", "rename lake.eu.a lake.eu.b"),
+        ("mysql", "USE shop; TRUNCATE a; DROP TABLE crm.a", "truncate shop.a; drop crm.a"),
+        ("databricks", "USE CATALOG lake; DROP TABLE a", "drop a"),
+        ("tsql", "USE shop; DROP TABLE a", "drop a"),
+    ],
+)
+def test_use_completes_the_names_after_it(dialect, sql, expected):
+    assert told(changes_in(sql, dialect).changes) == expected

@@ -4,7 +4,7 @@ Trino's events for these name no dataset, so only the text tells. They are read 
 sqlglot passes several of the forms through unparsed.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from gabo.core.sql.column_types import read_type
@@ -64,6 +64,10 @@ _NOT_COLUMNS = (
 )
 
 
+# Elsewhere USE names a database, which does not say what schema a bare name is in.
+_USING_SCHEMAS = words("trino presto athena spark databricks hive mysql")
+
+
 class _UnreadableError(Exception):
     pass
 
@@ -73,6 +77,8 @@ def changes_in(sql: str, dialect: str | None = "trino") -> ScriptChanges:
     changes: list[TableChange] = []
     unread: list[Statement] = []
     spelling = spelling_of(dialect)
+    follows_use = (dialect or "trino").strip().lower() in _USING_SCHEMAS
+    in_use: Name = ()
     for statement in split_statements(sql, dialect):
         # A quote that is never closed swallows the statements after it, and this semicolon too.
         text = squeeze(statement.text, spelling) + "\n;"
@@ -81,8 +87,24 @@ def changes_in(sql: str, dialect: str | None = "trino") -> ScriptChanges:
         if found is None or end != ";" or _hides_change(tokens):
             unread.append(statement)
         else:
-            changes += found
+            changes += (_within(in_use, change) for change in found)
+            if follows_use and (schema := _used(tokens)):
+                in_use = in_use[: -len(schema)] + schema
     return ScriptChanges(tuple(changes), tuple(unread))
+
+
+def _used(tokens: list[str]) -> Name | None:
+    cursor = Cursor(tokens)
+    schema = cursor.name() if cursor.take("use") else None
+    return None if cursor.peek() else schema
+
+
+def _within(schema: Name, change: TableChange) -> TableChange:
+    def whole(name: Name) -> Name:
+        return (*schema, "")[: -len(name)] + name
+
+    new_table = change.new_table and whole(change.new_table)
+    return replace(change, table=whole(change.table), new_table=new_table)
 
 
 def _refills(tokens: list[str]) -> list[TableChange]:
