@@ -3246,7 +3246,7 @@ paths:
       tags:
       - Annotations
       summary: RemoveOwner
-      description: Remove an owner that was added here.
+      description: Remove an owner. One that a producer sends stays, and the answer is 400.
       operationId: ApiV2AnnotationsOwnersRemoveOwner
       parameters:
       - name: nodeId

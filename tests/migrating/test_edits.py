@@ -222,6 +222,18 @@ def test_a_producers_tags_do_not_erase_those_set_by_hand(gabo, ns):
     assert "producer" in refusal["errors"][0]
 
 
+@pytest.mark.parametrize("node", ["job:{}:job", "dataset:{}:table"])
+def test_removing_an_owner_that_a_producer_sends_is_refused(gabo, ns, node):
+    owned = {"ownership": facet(owners=[{"name": "team:sent"}])}
+    table = dataset("table", namespace=ns, **owned)
+    gabo.post(run_event(run=ns, namespace=ns, job_facets=owned, outputs=[table]))
+    about = {"nodeId": node.format(ns)}
+    for method in ("PUT", "DELETE", "DELETE"):
+        call(gabo, method, f"{NOTES}/owners", owner="team:mine", status=204, **about)
+    refusal = call(gabo, "DELETE", f"{NOTES}/owners", owner="team:sent", status=400, **about)
+    assert "sent by a producer" in refusal["errors"][0]
+
+
 @pytest.mark.parametrize(
     ("node", "shown", "original"),
     [

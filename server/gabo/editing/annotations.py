@@ -5,12 +5,15 @@ from typing import Literal
 
 from pydantic import JsonValue
 
+from gabo.core.answers.nodes import NodeKind
 from gabo.core.errors import InvalidError, NotFoundError
 from gabo.core.names import Name
 from gabo.editing.editor import Editor, Subject
 from gabo.queries.catalog.datasets import load_dataset_summaries
 from gabo.queries.catalog.jobs import load_jobs
 from gabo.queries.catalog.plans import reading_by_index
+from gabo.queries.lineage import nodes
+from gabo.queries.lineage.vertex import Vertex
 from gabo.queries.schemas import current_columns
 from gabo.store.database import Connection
 
@@ -42,8 +45,10 @@ async def add_owner(editor: Editor, target: Target, owner: str, kind: str | None
     await _set(editor, target, "owner", [_owner_key(target, owner)], kind or "")
 
 
-async def remove_owner(editor: Editor, target: Target, owner: str) -> None:
+async def remove_owner(editor: Editor, target: Target, owner: str) -> bool:
+    """False if the owner is still shown, because it was not stated here alone."""
     await _set(editor, target, "owner", [_owner_key(target, owner)], None)
+    return owner not in await _owners_of(editor, target)
 
 
 async def tags_of(editor: Editor, target: Target) -> tuple[str, ...]:
@@ -53,6 +58,13 @@ async def tags_of(editor: Editor, target: Target) -> tuple[str, ...]:
         if target.kind == "job":
             return (await load_jobs(connection, [id_], runs=0))[0].tags
         return (await load_dataset_summaries(connection, [id_]))[id_].notes.tags(target.column)
+
+
+async def _owners_of(editor: Editor, target: Target) -> list[str]:
+    """Those that were stated, those that producers send, and those of a job's parent."""
+    async with reading_by_index(editor.database) as connection:
+        vertex = Vertex(NodeKind(target.kind), (await _subject(editor, connection, target)).id)
+        return (await nodes.describe(connection, [vertex]))[vertex].owners
 
 
 async def _set(

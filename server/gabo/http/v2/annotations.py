@@ -61,8 +61,12 @@ async def add_owner(
 
 @delete(f"{_PATH}/owners", **editing(_TAG, status=204))
 async def remove_owner(editor: NamedDependency[Editor], node_id: _NodeId, owner: _Word) -> None:
-    """Remove an owner that was added here."""
-    await annotations.remove_owner(editor, await _target(editor, node_id), owner)
+    """Remove an owner. One that a producer sends stays, and the answer is 400."""
+    target = await _target(editor, node_id)
+    if not await annotations.remove_owner(editor, target, owner):
+        raise InvalidError(
+            f"the owner '{owner}' is sent by a producer or comes from a parent job: remove it there"
+        )
 
 
 @put(f"{_PATH}/tags", **editing(_TAG, status=204))
