@@ -9,6 +9,7 @@ import uvloop
 
 from tests.benchmark import costs, measuring, posting, report
 from tests.benchmark.shapes import SHAPES, Shapes
+from tests.benchmark.survey import survey_workload
 from tests.benchmark.wire import Target, WrongAnswerError
 
 _url = click.argument("url")
@@ -29,9 +30,10 @@ def main():
 @_token
 @click.option("--events", type=_AT_LEAST_1, default=100_000, show_default=True)
 @click.option("--connections", type=click.IntRange(1, 64), default=4, show_default=True)
-def fill(url, token, events, connections):
+@click.option("--singly", is_flag=True, help="No batches, even if the server takes them.")
+def fill(url, token, events, connections, singly):
     """Fill a server up to a number of events. Ctrl-C stops it, and it goes on from there."""
-    _fill(Target(url, token), events, connections)
+    _fill(Target(url, token), events, connections, singly=singly)
 
 
 @main.command()
@@ -68,6 +70,15 @@ def shapes(url, token, into, only, scale):
 @_url
 @_token
 @_into
+def survey(url, token, into):
+    """Time Gabo's other reads, on a filled server."""
+    _keep({"survey": _run(survey_workload(Target(url, token)))}, into)
+
+
+@main.command()
+@_url
+@_token
+@_into
 @click.option("--times", type=_AT_LEAST_1, default=3, show_default=True)
 @click.argument("command", nargs=-1, required=True)
 def start(url, token, into, times, command):
@@ -94,7 +105,7 @@ def compare(files, plot):
         plot.write_text(report.plot(results))
 
 
-def _fill(target, events, connections):
+def _fill(target, events, connections, *, singly=False):
     stops = []
 
     def progress(held):
@@ -104,7 +115,7 @@ def _fill(target, events, connections):
     # The shifts on their way are finished, so that none has to be sent twice.
     signals = (signal.SIGINT, signal.SIGTERM)
     handlers = {one: signal.signal(one, lambda *_: stops.append(True)) for one in signals}
-    _run(posting.fill(target, events, connections, progress, lambda: bool(stops)))
+    _run(posting.fill(target, events, connections, progress, lambda: bool(stops), singly=singly))
     for one, handler in handlers.items():
         signal.signal(one, handler)
     if stops:

@@ -95,7 +95,7 @@ async def shifts_held(target):
         return low
 
 
-async def fill(target, events, connections, report, is_stopped=lambda: False):
+async def fill(target, events, connections, report, is_stopped=lambda: False, *, singly=False):
     def shifts(first):
         for number in range(first, events // SHIFT):
             if is_stopped():
@@ -104,4 +104,5 @@ async def fill(target, events, connections, report, is_stopped=lambda: False):
             yield shift(number)
 
     first = await shifts_held(target)
-    return await post(target, shifts(first), connections, batch=await has_batches(target))
+    batch = not singly and await has_batches(target)
+    return await post(target, shifts(first), connections, batch=batch)

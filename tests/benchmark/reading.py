@@ -18,6 +18,7 @@ _JOBS_OF_A_TEAM = {AIRFLOW: 11, DBT: 17, SPARK: 7}
 _PAGES_TURNED = 10
 _WARM_UP_SHARE = 0.2
 _LONGEST_READ = 600
+_READS_OF_A_MEDIAN = 5
 
 
 def expect(holds, claim):
@@ -122,6 +123,12 @@ async def timed_get(connection, path):
     took = time.perf_counter() - started
     expect(status == 200, f"200 for {path}, not {status}: {body[:200]!r}")
     return took, body
+
+
+async def timed_median(connection, path):
+    """Milliseconds, and the last answer."""
+    answers = [await timed_get(connection, path) for _ in range(_READS_OF_A_MEDIAN)]
+    return spread([took for took, _ in answers])["p50"], answers[-1][1]
 
 
 def spread(times):

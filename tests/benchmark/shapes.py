@@ -12,12 +12,12 @@ import msgspec
 from tests.benchmark.estate import TRINO, WAREHOUSE, Step, Table
 from tests.benchmark.posting import has_batches, post, send
 from tests.benchmark.producers import SPARK, Spark, Trino
-from tests.benchmark.reading import expect, spread, timed_get
+from tests.benchmark.reading import expect, spread, timed_median
+from tests.benchmark.survey import has_own_routes, survey
 from tests.benchmark.wire import Connection
 from tests.benchmark.workload import FIRST_DAY, SHIFT, timed
 
 _PATTERNS = 50
-_READS = 5
 _PARTS = 5
 
 
@@ -49,6 +49,8 @@ class Shapes:
         results["job"], _ = await self._read(job)
         results["versions"], _ = await self._read(f"{_dataset(step.output)}/versions?limit=25")
         results["graph"], _ = await self._read(_graph(step.output))
+        if await has_own_routes(self._target):
+            results["survey"] = await survey(self._target, step.output, SPARK, "every_minute")
         return results
 
     async def table_of_5000_columns(self):
@@ -143,9 +145,7 @@ class Shapes:
 
     async def _read(self, path):
         async with Connection(self._target) as connection:
-            answers = [await timed_get(connection, path) for _ in range(_READS)]
-        body = answers[-1][1]
-        median = spread([took for took, _ in answers])["p50"]
+            median, body = await timed_median(connection, path)
         return {"bytes": len(body), "ms": median}, msgspec.json.decode(body)
 
 

@@ -10,6 +10,7 @@ from tests.benchmark.estate import TEAMS, team
 from tests.benchmark.posting import fill, post, shifts_held
 from tests.benchmark.reading import READS, Questions, read
 from tests.benchmark.shapes import SHAPES, Shapes
+from tests.benchmark.survey import survey_workload
 from tests.benchmark.wire import Target, WrongAnswerError
 from tests.benchmark.workload import SHIFT, Shift, shift
 from tests.support.server import start_server
@@ -44,6 +45,7 @@ async def test_a_fill_goes_on_where_it_stopped_and_the_reads_check_out(target):
     assert await shifts_held(target) == 3
     results = await read(target, 3, count=5, seconds=30)
     assert [one["samples"] for one in results.values()] == [5] * len(READS)
+    assert (await survey_workload(target))["v2 impact of a dataset"] > 0
 
 
 @pytest.mark.parametrize("kind", READS, ids=lambda kind: kind.__name__)
@@ -63,6 +65,7 @@ async def test_the_hard_shapes_run(new_database):
         shapes = Shapes(Target(server.url, server.token), scale=0.004)
         results = {name: await shape(shapes) for name, shape in SHAPES.items()}
     assert results["trino_100000_queries_of_50_patterns"]["jobs"] == 50
+    assert results["job_with_100000_runs"]["survey"]["v2 runs of a job"] > 0
 
 
 def test_results_are_shown_side_by_side():
