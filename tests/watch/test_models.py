@@ -101,3 +101,12 @@ def test_a_run_that_reads_an_older_snapshot_is_not_given_the_current_one(server)
     server.post(*runs("build", [10], inputs=["new"], outputs=[version("2")]))
     server.post(*runs("train", [20], inputs=[version("1")], outputs=["model"]))
     assert inputs(server, "model") == {("features", "1", True), ("old", None, False)}
+
+
+def test_a_model_with_a_long_description_is_listed(server):
+    facets = {
+        "datasetType": e.facet(datasetType="MODEL"),
+        "documentation": e.facet(description="Predicts who will leave. " * 100),
+    }
+    server.post(e.run_event("train", outputs=[e.dataset("churn", **facets)]))
+    assert assets(server) == {("MODEL", "churn")}
