@@ -1,4 +1,4 @@
-"""Facets are packed from here on, and those stored as plain JSON stay readable."""
+"""Less disk: new formats, and packed facets. What is already stored stays readable as it is."""
 
 from alembic import op
 
@@ -11,3 +11,6 @@ def upgrade() -> None:
     # An event that fits a page stays in its row, where small events fill the rest of the page.
     # Cut into chunks, one of Trino's would leave a sixth of its space empty.
     op.execute("ALTER TABLE log SET (toast_tuple_target = 8160)")
+    # A fifth of a page is room enough to update these rows in place.
+    for table in ("job", "dataset", "edge"):
+        op.execute(f"ALTER TABLE {table} SET (fillfactor = 80)")

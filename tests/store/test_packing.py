@@ -1,6 +1,5 @@
 import hashlib
 import random
-from pathlib import Path
 
 import pytest
 import zstandard
@@ -8,6 +7,7 @@ import zstandard
 from gabo.core.errors import GaboError
 from gabo.core.events.json import canonical
 from gabo.store import packing
+from gabo.store.dictionaries import Format, dictionary_of
 from tests.support import events as e
 from tests.support.postgres import fetch
 from tests.v1.reading import dataset_path
@@ -15,9 +15,24 @@ from tests.v1.reading import dataset_path
 COLUMNS = ", ".join(f"c{n} bigint" for n in range(20))
 
 
-def test_the_vocabulary_that_stored_events_depend_on_has_not_changed():
-    lines = Path(packing.__file__).with_name("vocabulary-1.txt").read_bytes().splitlines()
-    assert hashlib.sha256(b"".join(lines)).hexdigest()[:32] == "7e922ff9b9db0c75bece7d6f6d71cf71"
+def test_the_dictionaries_that_stored_events_depend_on_have_not_changed():
+    assert {one: hashlib.sha256(dictionary_of(one)).hexdigest()[:32] for one in Format} == {
+        1: "7e922ff9b9db0c75bece7d6f6d71cf71",
+        2: "9dbbdac1df40cdf1554e8c50c1cf1f27",
+        3: "be5710b1229b542524def0d58bed6bd5",
+    }
+
+
+def test_an_event_stored_in_format_1_is_read():
+    stored = bytes.fromhex("0128b52ffd204c750000386a6f62223a317d010092011540")
+    event = b'{"eventTime":"2026-01-01T00:00:00.000000+00:00","eventType":"START","job":1}'
+    assert packing.unpack(stored) == packing.plain(stored) == event
+
+
+@pytest.mark.parametrize("size", [0, 1000, 2_000_000])
+def test_facts_of_any_size_come_back_whole(size):
+    facts = {"noise": random.Random(size).randbytes(size)}
+    assert packing.unpack_facts(packing.pack_facts(facts), dict) == facts
 
 
 def test_an_event_packs_smaller_than_without_the_vocabulary_and_comes_back_whole():
@@ -28,8 +43,8 @@ def test_an_event_packs_smaller_than_without_the_vocabulary_and_comes_back_whole
 
 
 def test_a_format_of_a_later_version_is_refused_by_name():
-    with pytest.raises(GaboError, match="format 2, which needs a newer Gabo"):
-        packing.unpack(b"\x02" + packing.pack(b"{}")[1:])
+    with pytest.raises(GaboError, match="format 4, which needs a newer Gabo"):
+        packing.unpack(b"\x04" + packing.pack(b"{}")[1:])
 
 
 @pytest.mark.parametrize("size", [0, 100, 2_000_000])
