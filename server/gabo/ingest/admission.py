@@ -31,6 +31,17 @@ class Admitted:
 
 def admit(document: Any, caller: Caller, config: Config) -> Admitted | None:
     """Masks and checks an event or a statement. None if a rule says not to keep it."""
+    entry = admit_unpacked(document, caller, config)
+    return entry and packed(entry)
+
+
+def packed(entry: Admitted) -> Admitted:
+    """Nearly all of this runs outside Python's interpreter lock."""
+    return Admitted(entry.row._replace(body=pack(entry.row.body)), entry.meaning, entry.size)
+
+
+def admit_unpacked(document: Any, caller: Caller, config: Config) -> Admitted | None:
+    """As `admit`, but the entry is not fit for the log until it is `packed`."""
     content = json.canonical(document)
     stated = is_statement(document)
     if not stated and isinstance(document, dict) and config.masking.may_apply(content):
@@ -54,7 +65,7 @@ def admit(document: Any, caller: Caller, config: Config) -> Admitted | None:
         if run_id and not _is_kept(event, run_id, config):
             return None
         meaning = _project(event, digest, config)
-    row = log.Row(at, datetime.now(UTC), digest, run_id, kind, caller.name, pack(content))
+    row = log.Row(at, datetime.now(UTC), digest, run_id, kind, caller.name, content)
     return Admitted(row, meaning, len(content))
 
 

@@ -16,7 +16,8 @@ from gabo.core.events.statement import Statement
 from gabo.core.limits import MIB, Limits
 from gabo.core.projection.facets import text
 from gabo.core.projection.project import Projection
-from gabo.ingest.admission import Admitted, admit
+from gabo.ingest.admission import Admitted, admit, admit_unpacked, packed
+from gabo.ingest.turns import Turns
 from gabo.ingest.writer import Writer
 from gabo.store.database import Database
 from gabo.store.derived import content, rules
@@ -33,6 +34,8 @@ _CHUNK_BYTES = 8 * MIB
 # Larger input is worked on in a thread, so that it does not hold up other requests.
 _INLINE_BYTES = MIB // 2
 _INLINE_SQL = 16_000
+# From here on, compressing on another core saves more than the thread costs.
+_PACKED_INLINE_BYTES = 32 * 1024
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +60,7 @@ class Ingest:
     def __init__(self, database: Database, config: Config, limits: Limits | None = None) -> None:
         self._database, self._config, self._limits = database, config, limits or Limits()
         self._writer = Writer(database, config, self._limits)
+        self._turns = Turns()
         self._ahead = asyncio.Lock()
         self._batches = asyncio.Semaphore(_BATCHES)
 
@@ -75,6 +79,7 @@ class Ingest:
     async def accept(self, body: bytes, caller: Caller) -> None:
         """One event, as JSON."""
         self._writer.check_room()
+        await self._turns.wait()
         if entry := await self._admit_posted(body, caller):
             await self._writer.write([entry], _PATIENCE + len(body) / MIB)
 
@@ -140,7 +145,10 @@ class Ingest:
         document = json.decode(body, self._limits.nesting)
         if len(text(document, "job", "facets", "sql", "query") or "") > _INLINE_SQL:
             return await asyncio.to_thread(admit, document, caller, self._config)
-        return admit(document, caller, self._config)
+        entry = admit_unpacked(document, caller, self._config)
+        if entry and entry.size > _PACKED_INLINE_BYTES:
+            return await asyncio.to_thread(packed, entry)
+        return entry and packed(entry)
 
     def _decode_and_admit(self, body: bytes, caller: Caller) -> Admitted | None:
         return admit(json.decode(body, self._limits.nesting), caller, self._config)

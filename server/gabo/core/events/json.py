@@ -15,6 +15,7 @@ from gabo.core.errors import InvalidError
 MOST_NESTING = 1000
 """Deeper than the interpreter can parse."""
 
+_SHORT_BYTES = 16 * 1024
 _DECODER = msgspec.json.Decoder()
 _ENCODER = msgspec.json.Encoder(order="sorted")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -30,7 +31,9 @@ def decode(body: bytes, nesting: int) -> Any:
             return _decode_leniently(body, nesting)
     except RecursionError:
         raise _too_deep(nesting) from None
-    _check_nesting(document, nesting)
+    # Counting brackets is quicker than the walk, and a short event has too few to be too deep.
+    if len(body) > _SHORT_BYTES or body.count(b"{") + body.count(b"[") > nesting:
+        _check_nesting(document, nesting)
     return document
 
 
