@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
 import msgspec
 from asyncpg import Record
+from msgspec import Struct
 
 from gabo.core.answers.nodes import dataset_id, job_id
 from gabo.core.errors import InvalidError
@@ -44,8 +44,7 @@ class Address(NamedTuple):
         return Statement(**self._asdict(), value=value, author=author, at=at)
 
 
-@dataclass(frozen=True, slots=True)
-class Stated:
+class Stated(Struct, frozen=True):
     address: Address
     value: Any
     """Of any shape: the batch route takes statements as they come."""

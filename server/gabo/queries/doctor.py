@@ -1,9 +1,10 @@
 """What an operator should look at: likely aliases, and events that Gabo could not act on."""
 
 import asyncio
-from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
+
+from msgspec import Struct
 
 from gabo.core.config.identity import Identity
 from gabo.core.names import Name
@@ -17,8 +18,7 @@ _MOST_TABLES = 20_000
 _RECENT_RUNS = 100_000
 
 
-@dataclass(frozen=True, slots=True)
-class AmbiguousChange:
+class AmbiguousChange(Struct, frozen=True):
     run_id: UUID
     at: datetime
     action: str
@@ -27,22 +27,19 @@ class AmbiguousChange:
     candidates: list[str]
 
 
-@dataclass(frozen=True, slots=True)
-class SharedRunId:
+class SharedRunId(Struct, frozen=True):
     run_id: UUID
     jobs: list[Name]
 
 
-@dataclass(frozen=True, slots=True)
-class FailedEvent:
+class FailedEvent(Struct, frozen=True):
     seq: int
     run_id: UUID | None
     received_at: datetime
     error: str
 
 
-@dataclass(frozen=True, slots=True)
-class Diagnosis:
+class Diagnosis(Struct, frozen=True):
     suggestions: list[Suggestion]
     ambiguous_changes: list[AmbiguousChange]
     shared_run_ids: list[SharedRunId]

@@ -1,8 +1,9 @@
 """From any name that a user may know to the one thing that it means. Hidden things are absent."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
+
+from msgspec import Struct
 
 from gabo.core.config import Config
 from gabo.core.events.event import run_uuid
@@ -15,8 +16,7 @@ _SQL = beside(__file__)
 _PIPELINES = Config().pipelines
 
 
-@dataclass(frozen=True, slots=True)
-class DatasetNode:
+class DatasetNode(Struct, frozen=True):
     id: int
     name: Name
     """The name that the node is shown by."""
@@ -24,16 +24,14 @@ class DatasetNode:
     temporary: bool
 
 
-@dataclass(frozen=True, slots=True)
-class JobNode:
+class JobNode(Struct, frozen=True):
     id: int
     name: Name
     full_name: str
     kind: str
 
 
-@dataclass(frozen=True, slots=True)
-class RunKey:
+class RunKey(Struct, frozen=True):
     key: int
     id: UUID
     job_id: int | None

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal, TypeAlias
 
 import msgspec
+from msgspec import Struct
 
 from gabo.core.answers.quality import StatedPolicy
 from gabo.core.names import Name
@@ -19,8 +19,7 @@ _SQL = beside(__file__)
 Subject: TypeAlias = Literal["dataset", "job"]
 
 
-@dataclass(frozen=True, slots=True)
-class Stated:
+class Stated(Struct, frozen=True):
     policy: Policy
     subject: str
     name: Name

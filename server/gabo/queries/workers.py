@@ -1,9 +1,10 @@
 """How far each background worker has come."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
+
+from msgspec import Struct
 
 from gabo.store.database import Connection
 from gabo.store.named_sql import beside
@@ -11,8 +12,7 @@ from gabo.store.named_sql import beside
 _SQL = beside(__file__)
 
 
-@dataclass(frozen=True, slots=True)
-class Progress:
+class Progress(Struct, frozen=True):
     worker: str
     running: bool
     """Some server holds the worker's lease."""
@@ -26,8 +26,7 @@ class Progress:
     error: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class SetAside:
+class SetAside(Struct, frozen=True):
     worker: str
     seq: int
     run_id: UUID | None

@@ -2,10 +2,10 @@
 
 from collections.abc import AsyncIterator, Collection, Iterable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 import msgspec
+from msgspec import Struct
 
 from gabo.core.events.statement import ENVELOPE, HIDDEN
 from gabo.core.names import Name
@@ -22,8 +22,7 @@ _HISTORY_IS_OLDER_THAN = timedelta(hours=1)
 _HISTORY_WAITS = timedelta(minutes=5)
 
 
-@dataclass(frozen=True, slots=True)
-class Due:
+class Due(Struct, frozen=True):
     jobs: list[int]
     datasets: dict[int, list[Column]]
     """With the columns that each is expected to have."""

@@ -1,8 +1,9 @@
 """Datasets that are late, fail their checks, or have changed under their readers."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime, timedelta
+
+from msgspec import Struct
 
 from gabo.core.answers.alerts import AlertKind
 from gabo.core.answers.quality import Check
@@ -28,8 +29,7 @@ _NEW_SCHEMA_HOLDS_AFTER = timedelta(days=7)
 _READERS_COUNT_FOR = timedelta(days=35)
 
 
-@dataclass(frozen=True, slots=True)
-class _Dataset:
+class _Dataset(Struct, frozen=True):
     id: int
     name: Name
     dropped_at: datetime | None

@@ -1,9 +1,10 @@
 """The notices that wait for each webhook, in order."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import UUID
+
+from msgspec import Struct
 
 from gabo.core.answers.alerts import Delivery, WebhookStatus
 from gabo.core.config.alerts import Alerting
@@ -16,8 +17,7 @@ PATIENCE = timedelta(days=1)
 """How long a notice is worth delivering."""
 
 
-@dataclass(frozen=True, slots=True)
-class Pending:
+class Pending(Struct, frozen=True):
     seq: int
     at: datetime
     next_at: datetime

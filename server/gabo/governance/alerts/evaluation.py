@@ -1,10 +1,10 @@
 """One round of watching: take in the log, judge what is due, and change the alerts."""
 
-from dataclasses import dataclass
 from datetime import datetime
 
 import asyncpg
 import structlog
+from msgspec import Struct
 
 from gabo.core.answers.alerts import Freshness
 from gabo.core.answers.nodes import NodeKind
@@ -24,8 +24,7 @@ _log = structlog.get_logger()
 _SUBJECTS = 100
 
 
-@dataclass(frozen=True, slots=True)
-class Round:
+class Round(Struct, frozen=True):
     cursor: int
     judged: int
     more: bool

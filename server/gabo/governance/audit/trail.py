@@ -1,8 +1,9 @@
 """Pages of the trail."""
 
 import re
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+
+from msgspec import Struct
 
 from gabo.core.answers.audit import AuditEntry, AuditTrail
 from gabo.core.errors import InvalidError
@@ -19,8 +20,7 @@ _MICROSECOND = timedelta(microseconds=1)
 _CHUNK, _MOST_CHUNKS = 500, 20
 
 
-@dataclass(frozen=True, slots=True)
-class Filter:
+class Filter(Struct, frozen=True):
     actor: str | None = None
     subject: str | None = None
     """Part of the subject's id, in any case."""

@@ -1,10 +1,10 @@
 """What each file held when it was last applied. That is how a removal is noticed."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 
 from gabo.core.answers.declarations import AppliedFile
 from gabo.core.events.statement import Statement
@@ -17,8 +17,7 @@ from gabo.store.database import Connection
 SUBJECT, TOPIC = "file", "contents"
 
 
-@dataclass(frozen=True, slots=True)
-class Applied:
+class Applied(Struct, frozen=True):
     values: dict[Address, Any]
     at: datetime
     author: str

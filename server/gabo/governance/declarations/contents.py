@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any, Self
 
 import msgspec
+from msgspec import Struct
 from pydantic import model_validator
 
 from gabo.core import policies
@@ -26,8 +26,7 @@ _SOURCE_TYPES = ("SPREADSHEET", "FILE")
 _NO_TYPE = "unknown"
 
 
-@dataclass(frozen=True, slots=True)
-class Contents:
+class Contents(Struct, frozen=True):
     name: str
     values: dict[Address, Any]
     """Plain JSON, as the store gives it back."""

@@ -1,11 +1,11 @@
 """The difference between a file and the server, and the log entries that close it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Self
 
 import msgspec
+from msgspec import Struct
 
 from gabo.core.answers.declarations import DeclarationChange
 from gabo.core.errors import InvalidError
@@ -23,8 +23,7 @@ def _is_flow(address: Address) -> bool:
     return (address.subject, address.topic) == ("job", DECLARATION)
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(Struct, frozen=True):
     address: Address
     before: Any
     after: Any
@@ -40,8 +39,7 @@ class Step:
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Plan:
+class Plan(Struct, frozen=True):
     contents: Contents
     earlier: dict[Address, Any]
     """What the file held when it was last applied."""

@@ -1,7 +1,8 @@
 """What the server already knows of the datasets and jobs that a file names."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from gabo.core.names import Name, hash_id
 from gabo.store.database import Connection
@@ -10,8 +11,7 @@ from gabo.store.named_sql import beside
 _SQL = beside(__file__)
 
 
-@dataclass(frozen=True, slots=True)
-class KnownDataset:
+class KnownDataset(Struct, frozen=True):
     node_id: int
     reported: bool
     """Something other than a declaration has named it."""

@@ -2,9 +2,10 @@
 
 import json
 import re
-from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any
+
+from msgspec import Struct
 
 from gabo.core.errors import InvalidError
 
@@ -13,8 +14,7 @@ BLANK = "0" * 64
 """Stands for the digest where the page is hashed, since the page also shows it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Sealed:
+class Sealed(Struct, frozen=True):
     digest: str
     json: str
     html: str

@@ -1,9 +1,10 @@
 """Terms and the columns that they link to."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from gabo.core.answers.glossary import Term, TermDefinition
 from gabo.core.answers.nodes import NodeKind, column_id
@@ -31,8 +32,7 @@ class LinkedColumn(NamedTuple):
         return column_id(*self.dataset, self.column)
 
 
-@dataclass(frozen=True, slots=True)
-class LinkedTerm:
+class LinkedTerm(Struct, frozen=True):
     term: Term
     columns: list[LinkedColumn]
 

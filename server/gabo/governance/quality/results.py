@@ -1,8 +1,9 @@
 """The standing of datasets' checks, and its history."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from datetime import datetime, timedelta
+
+from msgspec import Struct
 
 from gabo.core.answers.quality import Check, CheckStatus, Metric, QualityReport
 from gabo.core.policies import NullShare, RowCount
@@ -16,8 +17,7 @@ _NEWEST_REPORTS = 10
 _RETIRED_AFTER = timedelta(days=35)
 
 
-@dataclass(frozen=True, slots=True)
-class Standing:
+class Standing(Struct, frozen=True):
     checks: list[Check]
     """The latest result of each check, failures first."""
     metrics: list[Metric]

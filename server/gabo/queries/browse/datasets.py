@@ -1,7 +1,6 @@
 """Lists of datasets, one dataset, and its versions."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from msgspec.structs import asdict
 
 from gabo.core.answers.catalog import (
@@ -28,8 +27,7 @@ from gabo.store.named_sql import beside
 _SQL = beside(__file__)
 
 
-@dataclass(frozen=True, slots=True)
-class DatasetFilter:
+class DatasetFilter(Struct, frozen=True):
     namespace: str | None = None
     name: str | None = None
     """A part of any of its names."""

@@ -1,8 +1,8 @@
 """Lists of jobs and pipelines, and one of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from msgspec.structs import asdict
 
 from gabo.core.answers.catalog import JobDetails, JobList, JobRow
@@ -28,8 +28,7 @@ _RECENT_RUNS = 10
 _CHILDREN = Window(200)
 
 
-@dataclass(frozen=True, slots=True)
-class JobFilter:
+class JobFilter(Struct, frozen=True):
     kinds: Sequence[str] = ()
     states: Sequence[str] = ()
     """Of the latest run."""

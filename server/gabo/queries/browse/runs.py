@@ -1,11 +1,11 @@
 """Lists of runs, and one run."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
 import msgspec
+from msgspec import Struct
 from msgspec.structs import asdict
 
 from gabo.core.answers.catalog import DatasetUse, ParentRun, RunDetails, RunList, RunRow
@@ -30,8 +30,7 @@ _SQL = beside(__file__)
 _MOST_CHILDREN = 200
 
 
-@dataclass(frozen=True, slots=True)
-class RunFilter:
+class RunFilter(Struct, frozen=True):
     states: Sequence[State] = ()
     namespace: str | None = None
     since: datetime | None = None

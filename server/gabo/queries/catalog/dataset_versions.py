@@ -1,10 +1,10 @@
 """Dataset versions: one for each write, after an initial one if the dataset was read before any."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
 from asyncpg import Record
+from msgspec import Struct
 
 from gabo.core.errors import NotFoundError
 from gabo.core.projection.columns import columns_of
@@ -20,8 +20,7 @@ from gabo.store.named_sql import beside
 SQL = beside(__file__)
 
 
-@dataclass(frozen=True, slots=True)
-class DatasetVersion:
+class DatasetVersion(Struct, frozen=True):
     id: UUID
     dataset: DatasetSummary
     created_at: datetime

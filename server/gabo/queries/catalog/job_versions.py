@@ -1,8 +1,9 @@
 """Job versions. A version is a set of inputs, a set of outputs and a code location."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
+
+from msgspec import Struct
 
 from gabo.core.errors import NotFoundError
 from gabo.core.names import Name
@@ -18,8 +19,7 @@ from gabo.store.packing import unpack_facts
 SQL = beside(__file__)
 
 
-@dataclass(frozen=True, slots=True)
-class JobVersion:
+class JobVersion(Struct, frozen=True):
     id: UUID
     job: Name
     created_at: datetime

@@ -1,7 +1,8 @@
 """Namespaces."""
 
-from dataclasses import dataclass
 from datetime import datetime
+
+from msgspec import Struct
 
 from gabo.core.errors import NotFoundError
 from gabo.core.names import Name
@@ -12,8 +13,7 @@ from gabo.store.named_sql import beside
 SQL = beside(__file__)
 
 
-@dataclass(frozen=True, slots=True)
-class Namespace:
+class Namespace(Struct, frozen=True):
     name: str
     created_at: datetime
     updated_at: datetime

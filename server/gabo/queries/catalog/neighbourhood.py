@@ -1,7 +1,8 @@
 """The graph around a job or dataset: jobs that share a dataset, in either direction."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from gabo.core.projection.run import Role
 from gabo.queries.catalog.datasets import DatasetSummary, load_dataset_summaries
@@ -18,8 +19,7 @@ class Link(NamedTuple):
     role: Role
 
 
-@dataclass(frozen=True, slots=True)
-class Neighbourhood:
+class Neighbourhood(Struct, frozen=True):
     jobs: dict[int, JobSummary]
     datasets: dict[int, DatasetSummary]
     links: list[Link]

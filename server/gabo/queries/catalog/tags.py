@@ -1,6 +1,6 @@
 """The tags that are defined or in use."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from gabo.queries.catalog.notes import tags_in
 from gabo.queries.catalog.paging import Page, Window
@@ -17,8 +17,7 @@ _BUILT_IN = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Tag:
+class Tag(Struct, frozen=True):
     name: str
     description: str | None
 

@@ -1,8 +1,9 @@
 """The runs that wrote what a run read, and so on upstream."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
+
+from msgspec import Struct
 
 from gabo.core.names import Name
 from gabo.core.projection.run import Role, State
@@ -14,8 +15,7 @@ from gabo.store.named_sql import beside
 SQL = beside(__file__)
 
 
-@dataclass(frozen=True, slots=True)
-class UpstreamRun:
+class UpstreamRun(Struct, frozen=True):
     depth: int
     job: Name
     job_version: UUID | None

@@ -1,8 +1,9 @@
 """Column lineage as Marquez answers it: only what producers reported, with dataset versions."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
+
+from msgspec import Struct
 
 from gabo.core.answers.nodes import Direction, Node, NodeKind
 from gabo.core.errors import NotFoundError
@@ -22,8 +23,7 @@ from gabo.store.named_sql import beside
 _SQL = beside(__file__)
 
 
-@dataclass(frozen=True, slots=True)
-class FieldEdge:
+class FieldEdge(Struct, frozen=True):
     source: Node
     source_version: UUID
     target: Node

@@ -1,7 +1,8 @@
 """The graph of datasets and jobs around some nodes, and how it differs between two times."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from gabo.core.answers.graph import Cut, Fold, Graph, GraphDiff, GraphEdge
 from gabo.core.answers.nodes import Direction, Node, NodeKind
@@ -17,8 +18,7 @@ from gabo.queries.lineage.walk import Bounds, Walk, sides, walk_each_way
 from gabo.store.database import Connection
 
 
-@dataclass(frozen=True, slots=True)
-class View:
+class View(Struct, frozen=True):
     """What a graph shows."""
 
     reads: bool = True

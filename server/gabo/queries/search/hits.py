@@ -1,8 +1,9 @@
 """Candidates from the index, loaded with every text that a search looks at."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from gabo.core.answers.nodes import dataset_id, job_id
 from gabo.core.answers.search import Hit
@@ -25,8 +26,7 @@ class Key(NamedTuple):
     """A dataset's node, or a job."""
 
 
-@dataclass(frozen=True, slots=True)
-class Candidate:
+class Candidate(Struct, frozen=True):
     hit: Hit
     """Without its matches."""
     parts: list[Part]

@@ -1,7 +1,8 @@
 """Search by any part of a name, which is all that Marquez's own search does."""
 
-from dataclasses import dataclass
 from datetime import datetime
+
+from msgspec import Struct
 
 from gabo.core.names import Name
 from gabo.core.words import Place, fragments_of
@@ -17,16 +18,14 @@ _MOST_FRAGMENTS = 12
 _MOST_LIKELY = 1000
 
 
-@dataclass(frozen=True, slots=True)
-class Scope:
+class Scope(Struct, frozen=True):
     kinds: tuple[str, ...]
     namespace: str | None = None
     before: datetime | None = None
     after: datetime | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Named:
+class Named(Struct, frozen=True):
     key: Key
     name: Name
     """The name that matched."""

@@ -6,8 +6,8 @@ which also tells what matched.
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from gabo.core.answers.search import Hit, Match, SearchResults
@@ -36,8 +36,7 @@ _MOST_SPELLINGS = 6
 _RUN_ID = re.compile(r"[0-9A-Za-z_-]{27,36}")
 
 
-@dataclass(frozen=True, slots=True)
-class Found:
+class Found(Struct, frozen=True):
     results: SearchResults
     keys: list[Key]
     """Of each result."""
