@@ -1,0 +1,29 @@
+import asyncio
+
+from gabo.ingest.turns import Turns
+
+
+async def turns_taken(callers):
+    """The turn of the event loop in which each caller went on."""
+    turns, clock = Turns(), [0]
+
+    async def caller():
+        await turns.wait()
+        return clock[0]
+
+    everyone = asyncio.gather(*(caller() for _ in range(callers)))
+    while not everyone.done():
+        clock[0] += 1
+        await asyncio.sleep(0)
+    return everyone.result()
+
+
+async def test_callers_go_on_in_order_and_in_turns_of_their_own():
+    taken = await turns_taken(16)
+    assert taken == sorted(set(taken))
+
+
+async def test_a_crowd_does_not_queue_for_turns():
+    taken = await turns_taken(1000)
+    assert len(set(taken[:32])) == 32
+    assert set(taken[32:]) == {min(taken)}
