@@ -17,7 +17,7 @@ _token = click.option("--token", envvar="GABO_TOKEN", help="Sent as a bearer tok
 _into = click.option(
     "--into", type=click.Path(dir_okay=False, path_type=Path), help="JSON file to add results to."
 )
-_AT_LEAST_1 = click.IntRange(1)
+_ANY_COUNT, _AT_LEAST_1 = click.IntRange(0), click.IntRange(1)
 
 
 @click.group()
@@ -43,7 +43,7 @@ def fill(url, token, events, connections, singly):
 @click.option("--events", type=_AT_LEAST_1, help="Fill the server up to this size first.")
 @click.option("--pid", type=int, help="The server's process, to measure its memory.")
 @click.option("--database-url", help="The server's database, to measure its size.")
-@click.option("--rounds", type=_AT_LEAST_1, default=3, show_default=True, help="Of each ingest.")
+@click.option("--rounds", type=_ANY_COUNT, default=3, show_default=True, help="Of each ingest.")
 @click.option("--reads", type=_AT_LEAST_1, default=200, show_default=True, help="Of each kind.")
 @click.option("--read-seconds", type=_AT_LEAST_1, default=30, show_default=True, help="Per kind.")
 def run(url, token, into, events, **options):
@@ -51,6 +51,26 @@ def run(url, token, into, events, **options):
     if events:
         _fill(Target(url, token), events, 4)
     _keep(_run(measuring.measure(Target(url, token), **options)), into)
+
+
+@main.command()
+@_token
+@click.option(
+    "--server",
+    "servers",
+    type=(str, click.Path(dir_okay=False, path_type=Path)),
+    multiple=True,
+    required=True,
+    metavar="URL FILE",
+    help="A server, and the JSON file to add its results to. May repeat.",
+)
+@click.option("--rounds", type=_AT_LEAST_1, default=3, show_default=True, help="Of each ingest.")
+def race(token, servers, rounds):
+    """Time ingest on several servers, which take each round in turn."""
+    results = _run(measuring.race([Target(url, token) for url, _ in servers], rounds))
+    for (url, file), found in zip(servers, results, strict=True):
+        click.echo(url)
+        _keep(found, file)
 
 
 @main.command()

@@ -7,6 +7,7 @@ import zstandard
 
 from tests.benchmark import report
 from tests.benchmark.estate import TEAMS, team
+from tests.benchmark.measuring import race
 from tests.benchmark.posting import fill, post, shifts_held
 from tests.benchmark.reading import READS, Questions, read
 from tests.benchmark.shapes import SHAPES, Shapes
@@ -46,6 +47,15 @@ async def test_a_fill_goes_on_where_it_stopped_and_the_reads_check_out(target):
     results = await read(target, 3, count=5, seconds=30)
     assert [one["samples"] for one in results.values()] == [5] * len(READS)
     assert (await survey_workload(target))["v2 impact of a dataset"] > 0
+
+
+async def test_each_server_in_a_race_goes_on_from_what_it_holds(new_database):
+    with start_server(new_database()) as one, start_server(new_database()) as other:
+        targets = [Target(server.url, server.token) for server in (one, other)]
+        await post(targets[0], [shift(0)], 1, batch=True)
+        results = await race(targets, 2, {"ingest_batch": (1, 1)})
+        assert [await shifts_held(target) for target in targets] == [3, 2]
+    assert [len(found["ingest_batch"]["rounds"]) for found in results] == [2, 2]
 
 
 @pytest.mark.parametrize("kind", READS, ids=lambda kind: kind.__name__)
