@@ -1,11 +1,11 @@
 """Lists of datasets, jobs and runs, and one of each."""
 
-from dataclasses import replace
 from typing import Annotated, Literal, TypeAlias
 
 from litestar import get
 from litestar.di import NamedDependency
 from litestar.params import FromQuery, QueryParameter
+from msgspec.structs import replace
 
 from gabo.core.answers import catalog as answers
 from gabo.core.answers.nodes import NodeKind

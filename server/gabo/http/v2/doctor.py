@@ -1,6 +1,5 @@
 """Likely aliases, and events that Gabo could not act on."""
 
-from dataclasses import asdict
 from datetime import datetime
 from typing import Annotated
 from uuid import UUID
@@ -9,6 +8,7 @@ import msgspec
 from litestar import get
 from litestar.di import NamedDependency
 from litestar.params import QueryParameter
+from msgspec.structs import asdict
 
 from gabo.core.config import Config
 from gabo.core.suggestions import as_yaml
