@@ -122,9 +122,11 @@ def test_a_killed_server_leaves_no_postgres_behind(data_dir):
 
 def test_it_recovers_at_once_when_both_were_killed(data_dir):
     with server_process(data_dir) as server:
-        assert answers(server.stdout.readline().strip())
+        old_url = server.stdout.readline().strip()
+        assert answers(old_url)
         os.kill(postmaster(data_dir), signal.SIGKILL)
         server.kill()
+    eventually(lambda: not answers(old_url))  # on a busy machine, a killed process lingers
     with private_postgres(data_dir, print) as url:
         assert answers(url)
 
