@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -36,6 +37,8 @@ _INLINE_BYTES = MIB // 2
 _INLINE_SQL = 16_000
 # From here on, compressing on another core saves more than the thread costs.
 _PACKED_INLINE_BYTES = 32 * 1024
+# One thread keeps up with the loop, and each further one would hold compressors of its own.
+_PACKER = ThreadPoolExecutor(1, "packer")
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,7 +150,7 @@ class Ingest:
             return await asyncio.to_thread(admit, document, caller, self._config)
         entry = admit_unpacked(document, caller, self._config)
         if entry and entry.size > _PACKED_INLINE_BYTES:
-            return await asyncio.to_thread(packed, entry)
+            return await asyncio.get_running_loop().run_in_executor(_PACKER, packed, entry)
         return entry and packed(entry)
 
     def _decode_and_admit(self, body: bytes, caller: Caller) -> Admitted | None:
