@@ -14,6 +14,6 @@ def pause_collecting() -> None:
 
 
 def resume_collecting() -> None:
-    """Leaves out all that exists by now. Looking through it would hold a request up for 50 ms."""
+    """Leaves out all that exists by now, since looking through it would hold requests up."""
     gc.freeze()
     gc.enable()

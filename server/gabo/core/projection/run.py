@@ -130,7 +130,7 @@ class Use(Struct, frozen=True, omit_defaults=True):
 
 
 class RunOutline(Struct, frozen=True, omit_defaults=True):
-    """The part of `RunFacts` that a list shows, which takes half as long to decode."""
+    """The part of `RunFacts` that a list shows, which is quicker to decode."""
 
     id: UUID
     claim: Name | None
