@@ -1,6 +1,15 @@
 import asyncio
 
+import pytest
+
 from gabo.ingest.turns import Turns
+
+LONGEST_WAIT = "gabo.ingest.turns._LONGEST_WAIT_SECONDS"
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    monkeypatch.setattr(LONGEST_WAIT, 600)
 
 
 async def turns_taken(callers):
@@ -27,3 +36,8 @@ async def test_a_crowd_does_not_queue_for_turns():
     taken = await turns_taken(1000)
     assert len(set(taken[:32])) == 32
     assert set(taken[32:]) == {min(taken)}
+
+
+async def test_callers_that_have_waited_too_long_go_on_together(monkeypatch):
+    monkeypatch.setattr(LONGEST_WAIT, 0)
+    assert len(set(await turns_taken(16))) <= 3
