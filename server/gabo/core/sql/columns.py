@@ -9,8 +9,8 @@ from gabo.core.sql import parsing
 from gabo.core.sql.ddl import Action, TableChange, read_changes
 from gabo.core.sql.relations import DIRECT, REST, KnownTables, Origin, Subtype, through
 from gabo.core.sql.shape import squeeze
-from gabo.core.sql.statements import read_head, split_statements
-from gabo.core.sql.tokens import Cursor, Name, immediate_text, scan, spelling_of, words
+from gabo.core.sql.statements import read_head, split_statements, used_name
+from gabo.core.sql.tokens import Name, immediate_text, scan, spelling_of, words
 
 if TYPE_CHECKING:
     from gabo.core.sql.writes import Write
@@ -129,10 +129,7 @@ class _Script:
             if not head.is_read or self._default_target:
                 self._trace(parsing.plain_text(text, spans), tokens)
         elif head.verb == "USE":
-            cursor = Cursor(tokens[1:])
-            name = cursor.name()
-            # USE ROLE and USE WAREHOUSE go on after their first word.
-            if name and not cursor.peek():
+            if name := used_name(tokens):
                 self._known.prefix = self._known.prefix[: -len(name)] + self._folded(name)
         elif head.verb.split()[0].lower() in _WITHOUT_LINEAGE:
             for change in read_changes(tokens) or ():

@@ -9,7 +9,7 @@ from enum import StrEnum
 
 from gabo.core.sql.column_types import read_type
 from gabo.core.sql.shape import squeeze
-from gabo.core.sql.statements import MODIFIERS, TABLE_KINDS, Statement, split_statements
+from gabo.core.sql.statements import MODIFIERS, TABLE_KINDS, Statement, split_statements, used_name
 from gabo.core.sql.tokens import Cursor, Name, scan, spelling_of, words
 
 
@@ -88,15 +88,9 @@ def changes_in(sql: str, dialect: str | None = "trino") -> ScriptChanges:
             unread.append(statement)
         else:
             changes += (_within(in_use, change) for change in found)
-            if follows_use and (schema := _used(tokens)):
+            if follows_use and (schema := used_name(tokens)):
                 in_use = in_use[: -len(schema)] + schema
     return ScriptChanges(tuple(changes), tuple(unread))
-
-
-def _used(tokens: list[str]) -> Name | None:
-    cursor = Cursor(tokens)
-    schema = cursor.name() if cursor.take("use") else None
-    return None if cursor.peek() else schema
 
 
 def _within(schema: Name, change: TableChange) -> TableChange:

@@ -94,6 +94,13 @@ def read_head(tokens: list[str]) -> Head:
     return _read_verb(cursor)
 
 
+def used_name(tokens: list[str]) -> Name | None:
+    """What a USE statement names. USE ROLE and USE WAREHOUSE go on after their first word."""
+    cursor = Cursor(tokens)
+    name = cursor.name() if cursor.take("use") else None
+    return None if cursor.peek() else name
+
+
 def _after_ctes(cursor: Cursor) -> Head:
     while cursor.peek() not in ("", "select"):
         ends_cte = cursor.peek() == "("
