@@ -16,6 +16,7 @@ from tests.benchmark.reading import expect, spread, timed_median
 from tests.benchmark.survey import has_own_routes, survey
 from tests.benchmark.wire import Connection
 from tests.benchmark.workload import FIRST_DAY, SHIFT, timed
+from tests.v1.reading import dataset_path
 
 _PATTERNS = 50
 _PARTS = 5
@@ -161,4 +162,4 @@ def _graph(table):
 
 
 def _dataset(table):
-    return f"/api/v1/namespaces/{quote(table.namespace, safe='')}/datasets/{table.name}"
+    return dataset_path(table.name, table.namespace)

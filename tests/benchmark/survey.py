@@ -9,6 +9,7 @@ from tests.benchmark.producers import DBT
 from tests.benchmark.reading import timed_median
 from tests.benchmark.wire import Connection
 from tests.benchmark.workload import FIRST_DAY
+from tests.v1.reading import dataset_path, job_path
 
 _OF_A_DATASET = (
     "dataset dataset/versions freshness graph graph/columns graph/pipelines impact provenance "
@@ -42,24 +43,21 @@ async def survey(target, table, namespace, job):
 
 
 def _v1(table, namespace, job):
-    def place(home, kind, name):
-        return f"namespaces/{quote(home, safe='')}/{kind}/{quote(name, safe='')}"
-
-    job, dataset = place(namespace, "jobs", job), place(table.namespace, "datasets", table.name)
+    job, dataset = job_path(job, namespace), dataset_path(table.name, table.namespace)
     paths = {
         "job": job,
         "runs": f"{job}/runs?limit=25",
         "job versions": f"{job}/versions?limit=25",
         "dataset": dataset,
         "dataset versions": f"{dataset}/versions?limit=25",
-        "column lineage": "column-lineage?" + urlencode({"nodeId": table.node}),
-        "events": "events/lineage?limit=25",
-        "events of a namespace": f"events/{quote(namespace, safe='')}?limit=25",
-        "all jobs": "jobs?limit=25",
-        "statistics": "stats/lineage-events?period=DAY",
-        **{name: name for name in ("namespaces", "sources", "tags")},
+        "column lineage": "/api/v1/column-lineage?" + urlencode({"nodeId": table.node}),
+        "events": "/api/v1/events/lineage?limit=25",
+        "events of a namespace": f"/api/v1/events/{quote(namespace, safe='')}?limit=25",
+        "all jobs": "/api/v1/jobs?limit=25",
+        "statistics": "/api/v1/stats/lineage-events?period=DAY",
+        **{name: f"/api/v1/{name}" for name in ("namespaces", "sources", "tags")},
     }
-    return {f"v1 {name}": f"/api/v1/{path}" for name, path in paths.items()}
+    return {f"v1 {name}": path for name, path in paths.items()}
 
 
 def _v2(table, namespace, job):
