@@ -19,10 +19,9 @@ _SQL = load_queries(__file__)
 
 _CALL = re.compile(
     r"""(\b(?:into|table|view|exists|function|procedure)\s+[\w."`\[\]]*?)?"""
-    r"""(\.)?["`\[]?\b(\w++)["`\]]?\s*+\(""",
-    re.IGNORECASE,
+    r"""(\.)?["`\[]?\b(\w++)["`\]]?\s*+\("""
 )
-_BEFORE_BRACKETS = word_set("any all filter over varchar decimal numeric")
+_BEFORE_BRACKETS = RESERVED | word_set("any all filter over varchar decimal numeric")
 
 
 class StoredRoutine(NamedTuple):
@@ -52,9 +51,9 @@ def called_functions(sql: str) -> set[str]:
 
     return {
         name
-        for defined, dot, name in _CALL.findall(sql.lower())
+        for defined, dot, name in _CALL.findall(sql[: sql.rfind("(") + 1].lower())
         if not defined
-        and (dot or not (name in RESERVED | _BEFORE_BRACKETS or name.upper() in Parser.FUNCTIONS))
+        and (dot or not (name in _BEFORE_BRACKETS or name.upper() in Parser.FUNCTIONS))
     }
 
 

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
 from datetime import datetime
 from enum import Enum, auto
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from gabo.core.answers.nodes import Direction
 from gabo.core.projection.extraction_error import extraction_error
@@ -18,7 +20,7 @@ from gabo.graph.run_facets import find_tested_columns, find_typed_views, find_un
 from gabo.graph.run_sql import RunTable, analyse_runs, load_run_tables
 from gabo.graph.table_walk import walk_tables
 from gabo.graph.traverse import WalkLimits
-from gabo.graph.unlisted import PossibleReaders
+from gabo.graph.unlisted import PossibleReader, PossibleReaders
 from gabo.graph.vertex import Vertex
 from gabo.store.named_sql import load_queries
 from gabo.store.reads.run_facts import JobRun, load_job_runs
@@ -40,6 +42,11 @@ class Evidence(Enum):
     """What jobs need in order to run, so failed and unfinished runs count too."""
 
 
+class _Task(NamedTuple):
+    job: int
+    run: int
+
+
 class ColumnEdgeLoader:
     """Loads and caches column evidence by job. Make one for each request."""
 
@@ -49,6 +56,9 @@ class ColumnEdgeLoader:
         self._possible_readers = PossibleReaders(self._connection, tables.time_range.since)
         self._of_run: dict[int, RunEvidence] = {}
         self._jobless: dict[int, ColumnLineage] = {}
+        self._cited_by: dict[int, list[int]] = {}
+        self._task_of: dict[int, _Task | None] = {}
+        self._named_by_task: dict[_Task, list[Reference]] = {}
 
     async def into(self, nodes: Collection[int]) -> ColumnLineage:
         """Load all that is known about where the columns of these datasets come from."""
@@ -62,73 +72,112 @@ class ColumnEdgeLoader:
         sources = set(nodes)
         if not sources:
             return ColumnLineage()
-        reads = await self.tables.at_nodes(sources, Role.INPUT)
-        # An UPDATE may list its table as an output alone.
-        targets = sources | await self._citing(sources)
-        jobs = {edge.job for edge in await self.tables.at_nodes(targets, Role.OUTPUT)}
-        jobs |= {edge.job for edge in reads if not edge.is_read}
+        jobs, targets = await self._using(sources)
         found = await self._combine(jobs, targets, await self._in_sql_alone(sources))
-        if self._evidence is Evidence.ATTEMPTED:
-            found.references += await self._only_in_tasks(jobs, found)
+        found.references += await self._only_in_tasks(jobs, found)
         return found.where(lambda source, _: source in sources)
 
     async def unlisted_uses(self, nodes: Collection[int]) -> ColumnLineage:
         """Load the evidence of only those jobs that use these datasets without listing them."""
         sources = set(nodes)
-        listed = {(e.job, e.node) for e in await self.tables.at_nodes(sources, Role.INPUT)}
-        rows = await self._connection.fetch(_SQL["citing"], list(sources))
-        writers = defaultdict(set)
-        for edge in await self.tables.at_nodes({target for _, target in rows}, Role.OUTPUT):
-            writers[edge.node].add(edge.job)
-        jobs = {j for source, target in rows for j in writers[target] if (j, source) not in listed}
-        found = await self._combine(jobs, {t for _, t in rows}, await self._in_sql_alone(sources))
+        jobs, targets = await self._using_unlisted(sources)
+        found = await self._combine(jobs, targets, await self._in_sql_alone(sources))
         return found.where(lambda source, _: source in sources)
 
     async def of_jobs(self, jobs: Collection[int]) -> ColumnLineage:
         return await self._combine(jobs, ())
 
-    async def _citing(self, sources: Collection[int]) -> set[int]:
-        return {target for _, target in await self._connection.fetch(_SQL["citing"], list(sources))}
+    async def prepare(self, of_columns: set[int], whole: set[int]) -> None:
+        """Load at once what `out_of` needs for some datasets, and `unlisted_uses` for others."""
+        reads = await self.tables.at_nodes(of_columns | whole, Role.INPUT)
+        await self.tables.of_jobs(read.job for read in reads if read.node in whole)
+        await self._load_readers(of_columns | whole)
+        jobs, targets = await self._using(of_columns)
+        more_jobs, more_targets = await self._using_unlisted(whole)
+        await self._load(jobs | more_jobs, targets | more_targets)
+        await self._tasks_above(jobs)
+
+    async def _using(self, sources: set[int]) -> tuple[set[int], set[int]]:
+        """Find the jobs, and the written datasets, whose evidence may concern these datasets."""
+        reads = await self.tables.at_nodes(sources, Role.INPUT)
+        # An UPDATE may list its table as an output alone.
+        targets = sources | {target for _, target in await self._citing(sources)}
+        jobs = {edge.job for edge in await self.tables.at_nodes(targets, Role.OUTPUT)}
+        return jobs | {edge.job for edge in reads if not edge.is_read}, targets
+
+    async def _using_unlisted(self, sources: set[int]) -> tuple[set[int], set[int]]:
+        listed = {(e.job, e.node) for e in await self.tables.at_nodes(sources, Role.INPUT)}
+        pairs = await self._citing(sources)
+        targets = {target for _, target in pairs}
+        writers = defaultdict(set)
+        for edge in await self.tables.at_nodes(targets, Role.OUTPUT):
+            writers[edge.node].add(edge.job)
+        jobs = {j for source, target in pairs for j in writers[target] if (j, source) not in listed}
+        return jobs, targets
+
+    async def _citing(self, sources: Collection[int]) -> list[tuple[int, int]]:
+        if missing := [node for node in sources if node not in self._cited_by]:
+            self._cited_by |= {node: [] for node in missing}
+            for source, target in await self._connection.fetch(_SQL["citing"], missing):
+                self._cited_by[source].append(target)
+        return [(source, target) for source in sources for target in self._cited_by[source]]
 
     async def _in_sql_alone(self, sources: Collection[int]) -> ColumnLineage:
         """Analyse the jobs whose SQL may use these datasets though their events do not say so."""
-        if self._evidence is Evidence.REPORTED or self.tables.time_range.as_of:
-            return ColumnLineage()
-        readers = await self._possible_readers.of(sources)
-        job_of = {one.run: one.job for one in readers if one.run not in self._of_run}
-        await self._load_runs(job_of, await self.tables.of_jobs(job_of.values()))
         parts = []
-        for _, key, node, name in readers:
+        for _, key, node, name in await self._load_readers(sources):
             if run := self._of_run.get(key):
                 parts += [reconcile(run), ColumnLineage(gaps=list(doubts_about(run, name, node)))]
         return ColumnLineage.combine(parts)
+
+    async def _load_readers(self, sources: Collection[int]) -> list[PossibleReader]:
+        if self._evidence is Evidence.REPORTED or self.tables.time_range.as_of:
+            return []
+        readers = await self._possible_readers.of(sources)
+        job_of = {one.run: one.job for one in readers if one.run not in self._of_run}
+        self._of_run |= await self._load_runs(job_of, await self.tables.of_jobs(job_of.values()))
+        return readers
 
     async def _only_in_tasks(self, jobs: Collection[int], found: ColumnLineage) -> list[Reference]:
         """Find what the tasks above these pipelines name in statements that Trino did not report.
 
         A task's edges are hidden where its queries have them, but by default a SELECT is no query.
         """
-        rows = await self._connection.fetch(_SQL["tasks_above"], list(jobs)) if jobs else []
-        rows = [row for row in rows if row["task"] not in jobs]
-        await self._load_runs(
-            {r["run"]: r["task"] for r in rows if r["run"] not in self._of_run}, ()
-        )
         references = []
-        for _, key, queries in rows:
+        for task, queries in sorted((await self._tasks_above(jobs)).items()):
             covered = {one.column for one in found.references if one.job in queries}
-            own = reconcile(self._of_run[key]).references
+            own = self._named_by_task[task]
             references += [one for one in own if one.column not in covered and one.required]
         return references
+
+    async def _tasks_above(self, jobs: Collection[int]) -> dict[_Task, set[int]]:
+        """Group pipelines by the tasks that sent their queries, and load what those tasks name."""
+        if self._evidence is not Evidence.ATTEMPTED:
+            return {}
+        if missing := [job for job in jobs if job not in self._task_of]:
+            rows = await self._connection.fetch(_SQL["tasks_above"], missing)
+            self._task_of |= dict.fromkeys(missing) | {row[0]: _Task(*row[1:]) for row in rows}
+        queries = defaultdict(set)
+        for job in jobs:
+            if (task := self._task_of[job]) and task.job not in jobs:
+                queries[task].add(job)
+        job_of = {task.run: task.job for task in queries if task not in self._named_by_task}
+        for key, run in (await self._load_runs(job_of, ())).items():
+            self._named_by_task[_Task(run.job, key)] = reconcile(run).references
+        return queries
 
     async def _combine(
         self, jobs: Collection[int], targets: Collection[int], *more: ColumnLineage
     ) -> ColumnLineage:
+        await self._load(jobs, targets)
+        parts = [self._jobless[node] for node in sorted(targets)]
+        return ColumnLineage.combine([*parts, *(self._of_job[job] for job in sorted(jobs)), *more])
+
+    async def _load(self, jobs: Collection[int], targets: Collection[int]) -> None:
         if missing := sorted(job for job in jobs if job not in self._of_job):
             await self._load_jobs(missing)
         if missing := sorted(node for node in targets if node not in self._jobless):
             await self._load_jobless(missing)
-        parts = [self._jobless[node] for node in sorted(targets)]
-        return ColumnLineage.combine([*parts, *(self._of_job[job] for job in sorted(jobs)), *more])
 
     async def _load_jobless(self, nodes: list[int]) -> None:
         """Load the lineage of dataset events, and an edge for each renamed column."""
@@ -159,7 +208,8 @@ class ColumnEdgeLoader:
         edges = await self.tables.of_jobs(jobs)
         job_of = await self.tables.runs_of_jobs(jobs)
         parts = defaultdict(list)
-        for run in await self._load_runs(job_of, edges):
+        self._of_run |= (runs := await self._load_runs(job_of, edges))
+        for run in runs.values():
             parts[run.job].append(reconcile(run))
         implied = defaultdict(list)
         for edge in edges:
@@ -173,9 +223,9 @@ class ColumnEdgeLoader:
 
     async def _load_runs(
         self, job_of: Mapping[int, int], edges: Sequence[Edge]
-    ) -> list[RunEvidence]:
+    ) -> dict[int, RunEvidence]:
         if not job_of:
-            return []
+            return {}
         connection, as_of = self._connection, self.tables.time_range.as_of
         runs = await load_job_runs(connection, job_of)
         tables = await load_run_tables(connection, runs, hidden=self.tables.hidden)
@@ -194,7 +244,7 @@ class ColumnEdgeLoader:
         views = await find_typed_views(connection, checked, writes)
         only_reading = {k: r for k, r in checked.items() if k not in sql and not writes[k]}
         tested = await find_tested_columns(connection, only_reading, tables)
-        self._of_run |= {
+        return {
             key: RunEvidence(
                 job_of[key],
                 tables[key],
@@ -210,9 +260,8 @@ class ColumnEdgeLoader:
                 tested[key],
                 run.facts.from_spark,
             )
-            for key, run in runs.items()
+            for key, run in sorted(runs.items())
         }
-        return [self._of_run[key] for key in sorted(runs)]
 
     def _writes_by_run(
         self,

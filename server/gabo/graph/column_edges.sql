@@ -39,8 +39,7 @@ ORDER BY change.at, change.position
 
 -- name: tasks_above
 -- The tasks with SQL of their own that sent these pipelines' queries.
-SELECT task.id AS task, task.latest_run AS run, array_agg(query.id) AS queries
+SELECT query.id, task.id, task.latest_run
 FROM job query JOIN job task ON task.id = query.parent_id
 WHERE query.id = ANY($1::bigint[]) AND query.kind = 'pipeline'
   AND task.sql_id IS NOT NULL AND task.latest_run IS NOT NULL AND NOT task.hidden
-GROUP BY task.id

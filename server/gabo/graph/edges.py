@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
 from datetime import datetime
 
 from asyncpg import Record
+from msgspec import Struct
+from msgspec.structs import replace
 
 from gabo.core.events.times import END_OF_TIME, TODAY, TimeRange
 from gabo.core.projection.run import Role
@@ -21,8 +22,7 @@ _SQL = load_queries(__file__)
 _CREATES_VIEW = re.compile(r"\bcreate\s+(?:\w+\s+){0,4}view\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
-class Edge:
+class Edge(Struct, frozen=True, gc=False):
     """A job reads or writes a dataset."""
 
     job: int

@@ -17,6 +17,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple, Self
 
+from msgspec import Struct
+
 from gabo.core.answers.unknowns import UnknownKind
 from gabo.core.projection.run import CaptureMethod
 from gabo.graph.vertex import Vertex
@@ -33,8 +35,7 @@ class Step(NamedTuple):
     masking: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class ColumnEdge:
+class ColumnEdge(Struct, frozen=True, gc=False, cache_hash=True):
     """A job fills `target` from `source`. If `target` is a dataset, `source` decides its rows."""
 
     source: Vertex

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from gabo.core.projection.run import Role
 from gabo.graph.edges import Edge
@@ -27,8 +28,7 @@ def through_folders(own: ColumnLineage, implied: Sequence[Edge]) -> ColumnLineag
     def targets(*nodes: int) -> tuple[int, ...]:
         return tuple(other for node in nodes for other in (node, *sorted(written[node])))
 
-    return replace(
-        own,
+    return ColumnLineage(
         edges=[
             replace(
                 edge, source=edge.source._replace(id=one), target=edge.target._replace(id=other)
@@ -49,4 +49,7 @@ def through_folders(own: ColumnLineage, implied: Sequence[Edge]) -> ColumnLineag
             for one in sources(gap.source)
             for other in ((None,) if gap.target is None else targets(gap.target))
         ],
+        refuted=own.refuted,
+        views=own.views,
+        saved_queries=own.saved_queries,
     )

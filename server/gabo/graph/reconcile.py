@@ -13,10 +13,12 @@ Nothing here reads the database.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from gabo.core.answers.unknowns import UnknownKind
 from gabo.core.names import Name

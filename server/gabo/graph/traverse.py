@@ -103,6 +103,11 @@ class Traversal(Generic[N, E]):
         return self.level > self._limits.depth
 
     @property
+    def room(self) -> int:
+        """How many more nodes the limit allows."""
+        return self._limits.nodes - len(self._counted)
+
+    @property
     def complete(self) -> bool:
         """True if nothing within the depth limit was left out."""
         return not self.left_out and all(stop.reason == "depth" for stop in self.stops.values())

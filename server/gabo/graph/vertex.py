@@ -1,5 +1,6 @@
 """Defines `Vertex`, the key of a dataset, column, job or run in a graph walk. It holds no name."""
 
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from gabo.core.answers.nodes import NodeKind
@@ -22,6 +23,7 @@ class Vertex(NamedTuple):
         return cls(NodeKind.JOB, job_id)
 
     @classmethod
+    @lru_cache(maxsize=4096)
     def field(cls, node_id: int, column: str | None) -> Self:
         """A column, or with None the whole dataset."""
         return (

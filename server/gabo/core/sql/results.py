@@ -8,6 +8,8 @@ from enum import StrEnum
 from fnmatch import fnmatchcase
 from typing import Literal
 
+from msgspec import Struct
+
 from gabo.core.sql.statements import StatementHead
 from gabo.core.sql.tokens import mentions
 
@@ -32,8 +34,7 @@ class Subtype(StrEnum):
 DIRECT_SUBTYPES = (Subtype.IDENTITY, Subtype.TRANSFORMATION, Subtype.AGGREGATION)
 
 
-@dataclass(frozen=True)
-class ColumnEdge:
+class ColumnEdge(Struct, frozen=True, array_like=True, gc=False):
     """A source column's effect on one target column or, with no `target_column`, on the rows.
 
     `source_field` is the dotted path inside a struct: `address.geo.lat` has the column `address`
@@ -62,8 +63,7 @@ class Usage(StrEnum):
     STAR = "star"
 
 
-@dataclass(frozen=True, order=True)
-class ColumnReference:
+class ColumnReference(Struct, frozen=True, order=True, array_like=True, gc=False):
     """A column that a statement refers to, whether or not it reaches the result.
 
     `column` is `*` for a star over a table whose schema is not known.

@@ -1,8 +1,9 @@
 """Trace what one statement writes or returns, and from which columns. Imports sqlglot."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
+from msgspec.structs import replace
 from sqlglot import exp
 
 from gabo.core.sql.expressions import files_read

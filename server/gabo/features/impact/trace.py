@@ -18,6 +18,7 @@ from gabo.core.projection.run import Role
 from gabo.graph.column_edges import ColumnEdgeLoader
 from gabo.graph.column_walk import root_columns
 from gabo.graph.evidence import ColumnEdge, ColumnLineage, Gap, Refuted, column_spellings, overlap
+from gabo.graph.lookahead import Lookahead
 from gabo.graph.namesakes import Namesake, NamesakeLoader
 from gabo.graph.traverse import Hop, Traversal, WalkLimits
 from gabo.graph.unlisted import find_undefined_views
@@ -117,7 +118,16 @@ async def trace_impact(
         roots, WalkLimits(limits.depth, limits.nodes + len(roots)), count_as=lambda c: c.vertex
     )
     trace, surely_affected = ImpactTrace(), set[Vertex]()
-    crossings = _Crossings(lineage, (*changes, *added), roots)
+    namesakes = NamesakeLoader(lineage.tables.connection)
+    crossings = _Crossings(lineage, namesakes, (*changes, *added), roots)
+    lookahead = Lookahead(lineage.tables.connection, lineage.tables.time_range.since)
+
+    async def look_ahead(changes: list[ChangeAt]) -> None:
+        starts = (change.vertex for change in changes)
+        if ahead := await lookahead.guess(starts, limits.depth - walk.level, walk.room):
+            whole = {vertex.id for vertex in ahead if not vertex.column}
+            await lineage.prepare({vertex.id for vertex in ahead if vertex.column}, whole)
+            await namesakes.of({vertex.id for vertex in ahead})
 
     def is_skipped(hop: _Hop) -> bool:
         end = hop.end.vertex
@@ -135,6 +145,7 @@ async def trace_impact(
         for change in frontier:
             if change.spreads and (change.vertex.kind is not NodeKind.JOB or change in changes):
                 starts[change.vertex.kind].append(change)
+        await look_ahead(starts[NodeKind.DATASET] + starts[NodeKind.COLUMN])
         hops = await _from_jobs(lineage, starts[NodeKind.JOB])
         hops += await _from_datasets(lineage, starts[NodeKind.DATASET], trace)
         hops += await _from_columns(lineage, starts[NodeKind.COLUMN], trace)
@@ -150,16 +161,18 @@ async def trace_impact(
         return sorted(new, key=lambda hop: (_order(hop.start), hop.edge or 0, _order(hop.end)))
 
     await walk.run(load)
+    paths: dict[ChangeAt, tuple[Vertex, ...]] = {}
     for change, distance in walk.distance.items():
-        path: list[Vertex] = []
-        for start, _, job in walk.hops_to(change):
-            path += [start.vertex] if job is None else [start.vertex, Vertex.job(job)]
+        path: tuple[Vertex, ...] = ()
+        if hop := walk.reached_by.get(change):
+            path = paths[hop.start] + (() if hop.edge is None else (Vertex.job(hop.edge),))
+        path = paths[change] = (*path, change.vertex)
         if change in crossings.into:
             trace.crossed.setdefault(change.vertex, []).extend(crossings.into[change])
         if change.effect is Effect.POSSIBLE:
             change = change._replace(consequence=None)
         consequences = {change.consequence} if change.consequence else set()
-        node = ImpactedNode(change.effect, distance, (*path, change.vertex), consequences)
+        node = ImpactedNode(change.effect, distance, path, consequences)
         trace.reached.append((change, node))
     trace.cut_at = [change.vertex for change in walk.stops]
     trace.dead_ends = trace.crossed.keys() - crossings.with_lineage
@@ -172,9 +185,13 @@ class _Crossings:
     """Leads changes to the probable namesakes of their datasets, and remembers how."""
 
     def __init__(
-        self, lineage: ColumnEdgeLoader, asked: Iterable[ChangeAt], roots: Sequence[ChangeAt]
+        self,
+        lineage: ColumnEdgeLoader,
+        namesakes: NamesakeLoader,
+        asked: Iterable[ChangeAt],
+        roots: Sequence[ChangeAt],
     ) -> None:
-        self._lineage, self._namesakes = lineage, NamesakeLoader(lineage.tables.connection)
+        self._lineage, self._namesakes = lineage, namesakes
         self._not_by_name = set(roots)
         self.asked = {change for change in asked if change.vertex.kind is not NodeKind.JOB}
         """The changes that were asked about, under all their probable names."""

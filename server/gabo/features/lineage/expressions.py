@@ -1,9 +1,10 @@
 """Describes the column edges that have no description with the expressions in their runs' SQL."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache, partial
+
+from msgspec.structs import replace
 
 from gabo.core.names import Name
 from gabo.graph.evidence import ColumnEdge
