@@ -1,7 +1,8 @@
 """Assembles the server from its routes and workers, runs it, and drains it when it stops."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing, asynccontextmanager, nullcontext
 from functools import cache
 from typing import Any
 
@@ -59,6 +60,7 @@ from gabo.marquez.api import routes as marquez_routes
 from gabo.store.database import Database
 from gabo.store.event_loops import entered_on, loop_in_thread
 from gabo.store.rejected_events import RejectedEventLog
+from gabo.store.side_process import SideProcess
 from gabo.workers import rebuild, retention, rules
 from gabo.workers.supervisor import supervising
 from gabo.workers.worker import Worker, WorkerServices
@@ -118,6 +120,22 @@ def create_app(services: Services, offloader: Offloader) -> Litestar:
     )
 
 
+def app_for_reads(
+    settings: Settings, config: Config, database: Database, loop: asyncio.AbstractEventLoop
+) -> Litestar:
+    """Build the app of the side process, which stores no rules file and runs no workers."""
+    services = Services(
+        settings,
+        config,
+        database.with_read_timeout(settings.read_timeout),
+        Ingest(database, config, settings.limits),
+        Bodies(settings),
+        Credentials(settings, ApiKeys(settings), database),
+        RejectedEventLog(database),
+    )
+    return create_app(services, Offloader(loop, settings))
+
+
 @cache
 def specification() -> dict[str, Any]:
     """Build the OpenAPI document of all routes. This is slow, so start-up does not call it."""
@@ -157,19 +175,28 @@ def _workers(services: WorkerServices) -> list[Worker]:
 
 @asynccontextmanager
 async def running_app(
-    settings: Settings, config: Config, keys: ApiKeys, database: Database, own_url: str
+    settings: Settings,
+    config: Config,
+    keys: ApiKeys,
+    database: Database,
+    own_url: str,
+    side: SideProcess | None = None,
 ) -> AsyncIterator[OuterMiddleware]:
     """Start ingest and the background workers, and yield the ASGI app that answers requests.
 
-    Leaving the block commits the events that are still queued.
+    Leaving the block commits the events that are still queued. Without a `side` process, heavy
+    work stays in this one.
     """
     async with (
+        aclosing(side) if side else nullcontext(),
         Ingest(database, config, settings.limits) as ingest,
         loop_in_thread("requests", database, size=8) as request_loop,
         loop_in_thread("workers", database, size=6) as worker_loop,
         entered_on(
             worker_loop,
-            supervising(database, _workers(WorkerServices(database, ingest, config, own_url))),
+            supervising(
+                database, _workers(WorkerServices(database, ingest, config, own_url, side))
+            ),
         ),
         aclosing(RejectedEventLog(database)) as refusals,
     ):
@@ -178,7 +205,8 @@ async def running_app(
         services = Services(
             settings, config, for_requests, ingest, Bodies(settings), credentials, refusals
         )
-        yield OuterMiddleware(create_app(services, Offloader(request_loop, settings)), services)
+        offloader = Offloader(request_loop, settings, side)
+        yield OuterMiddleware(create_app(services, offloader), services)
 
 
 async def serve(
@@ -188,8 +216,9 @@ async def serve(
     listener: Listener,
     database: Database,
     on_ready: Callable[[Server], None],
+    side: SideProcess | None = None,
 ) -> None:
     """Answer requests in this process until it is told to stop."""
-    async with running_app(settings, config, keys, database, listener.url) as app:
+    async with running_app(settings, config, keys, database, listener.url, side) as app:
         server: Server = Server(app, settings, lambda: on_ready(server))
         await server.serve(accepting_sockets(listener))

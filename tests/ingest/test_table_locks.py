@@ -7,11 +7,12 @@ import pytest
 
 from gabo.ingest import rules as rule_steps
 from gabo.ingest.replay import replay
-from gabo.store import locks
+from gabo.store import event_loops, locks
 from gabo.store.alembic_runner import migrating
 from gabo.store.derived import addresses, rules
 from gabo.store.event_loops import loop_in_thread, run_on, with_write_lock
 from gabo.store.migrate import connected
+from gabo.store.priority import URGENT
 from tests.support import events as e
 from tests.support.names import task_and_query
 
@@ -86,6 +87,28 @@ async def test_the_write_lock_is_only_held_from_the_main_loop(database):
     assert thread is threading.current_thread()
 
 
+async def test_work_under_the_write_lock_lets_an_event_in_flight_go_first(database, monkeypatch):
+    monkeypatch.setattr(event_loops, "_GAP_WAIT_SECONDS", 60)
+    order = []
+
+    async def step(_connection):
+        order.append("step")
+
+    with URGENT:
+        steps = asyncio.gather(*(with_write_lock(database, step) for _ in range(2)))
+        await asyncio.sleep(0.2)
+        async with database.writing():
+            order.append("event")
+    await steps
+    assert order == ["event", "step", "step"]
+
+
+async def test_work_under_the_write_lock_is_done_even_if_events_leave_no_gap(database):
+    with URGENT:
+        step = with_write_lock(database, lambda connection: connection.fetchval("SELECT 7"))
+        assert await asyncio.create_task(step) == 7
+
+
 async def test_a_proved_address_leaves_many_names_to_short_steps(lineage, monkeypatch):
     tables = [e.dataset(f"c.s.t{n}", namespace=at) for n in range(5) for at in (LOCAL, PROD)]
     events = [e.run_event("use", inputs=tables), *task_and_query(LOCAL, PROD, "c.s.t", 1)]
@@ -107,4 +130,4 @@ def test_steps_of_a_rule_change_are_small_only_while_events_arrive(monkeypatch):
     for seq in range(10):
         quiet.adjust(quiet.size / 2000, last_seq=7)
         busy.adjust(busy.size / 2000, last_seq=seq)
-    assert (quiet.size, busy.size) == (250, 30)
+    assert (quiet.size, busy.size) == (250, 14)

@@ -1,11 +1,12 @@
 """A busy loop waits for events in flight, but no longer than it has worked."""
 
 import asyncio
+from signal import SIGCONT, SIGSTOP
 from types import SimpleNamespace
 
 import pytest
 
-from gabo.store.priority import LowPriority, UrgentWork
+from gabo.store.priority import LowPriority, ProcessPauses, UrgentWork
 
 
 class Timeline:
@@ -66,6 +67,27 @@ async def test_urgent_work_ends_with_its_last_part():
         await asyncio.create_task(other())
         assert not urgent.none.is_set()
     assert (urgent.none.is_set(), urgent.is_late()) == (True, False)
+
+
+async def test_a_process_is_stopped_for_an_event_and_continued_after_it():
+    urgent, signals = UrgentWork(), []
+    pauses = ProcessPauses(urgent, signals.append, lambda: 100)
+    with urgent:
+        assert signals == [SIGSTOP]
+    pauses.close()
+    with urgent:
+        assert signals == [SIGSTOP, SIGCONT]
+
+
+async def test_a_process_keeps_a_third_of_the_time_under_endless_events():
+    urgent, signals, now, running = UrgentWork(), [], 0, 0
+    pauses = ProcessPauses(urgent, signals.append, lambda: now / 1000)
+    with urgent:
+        while now < 30_000:
+            now, running = now + 1, running + (signals[-1] == SIGCONT)
+            pauses.update()
+    pauses.close()
+    assert running == pytest.approx(10_000, rel=0.02)
 
 
 def test_tasks_of_low_priority_return_fail_and_are_cancelled_as_usual():

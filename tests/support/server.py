@@ -68,6 +68,7 @@ class RunningServer:
     app: object = None
     """The Litestar application, when the server runs in a thread."""
     process: subprocess.Popen | None = None
+    side: object = None
 
     def post(self, *events):
         for event in events:
@@ -128,13 +129,17 @@ def _connected(url, database_url, settings, verify, **extra):
 
 
 @contextmanager
-def start_server(database_url, config=None, *, verify=False, **settings):
-    """Serve from a thread. `config` is the rules as YAML text; `settings` are Settings' fields."""
+def start_server(database_url, config=None, *, verify=False, side=False, **settings):
+    """Serve from a thread. `config` is the rules as YAML text; `settings` are Settings' fields.
+
+    Only with `side` may heavy work go to a side process, which a test's patches do not reach.
+    """
     import uvloop
 
     from gabo.app import serve
     from gabo.cli.database import load_rules, open_database
     from gabo.cli.logs import send_structlog_to_logging
+    from gabo.cli.side_process import side_process
     from gabo.config.settings import Settings
     from gabo.http.credentials import ApiKeys
     from gabo.http.listener import bind
@@ -143,11 +148,12 @@ def start_server(database_url, config=None, *, verify=False, **settings):
     with _prepared(config, settings) as (_, values):
         parsed = Settings(**values)
         parts = parsed, load_rules(parsed), ApiKeys(parsed), (listener := bind(parsed))
+        side = side_process(parsed, parts[1], database_url) if side else None
         ready, ended = Future(), Future()
 
         async def run():
             async with open_database(database_url, parsed.replica_url) as database:
-                await serve(*parts, database, ready.set_result)
+                await serve(*parts, database, ready.set_result, side)
 
         def in_thread():
             try:
@@ -161,7 +167,9 @@ def start_server(database_url, config=None, *, verify=False, **settings):
         running = ready.result(PATIENCE)
         try:
             app = running.config.app.app  # Litestar, inside the outermost middleware
-            with _connected(listener.url, database_url, values, verify, app=app) as server:
+            with _connected(
+                listener.url, database_url, values, verify, app=app, side=side
+            ) as server:
                 yield server
         finally:
             running.should_exit = True

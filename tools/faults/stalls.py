@@ -19,13 +19,15 @@ import uvloop
 from gabo.store.embedded_postgres import embedded_postgres
 from gabo.store.migrate import connected
 from tests.support.events import TRINO, dataset, query, run_event
+from tools.benchmark.costs import peak_memory
 from tools.benchmark.http_client import Connection, Target
 from tools.benchmark.workload import team_day
-from tools.faults.servers import TOKEN, peak_megabytes, servers
+from tools.faults.servers import TOKEN, servers
 
 _TARGET = 3
 _PRODUCER_TIMEOUT_SECONDS = 5
 _READERS = 4
+_OPEN_TRANSACTION_SECONDS = 15
 _REPLICA = "postgres://replica:5432"
 _RULE = {"rule": {"aliases": {_REPLICA: "postgres://primary:5432"}}}
 _TABLE = quote(f"dataset:{TRINO}:lake.mart.popular")
@@ -41,6 +43,17 @@ _READS = (
 _ASK_FOR_REPLAY = "INSERT INTO marker VALUES ('rules_rebuild', 'due') ON CONFLICT DO NOTHING"
 
 
+def _encoded(body):
+    return body if isinstance(body, bytes) else json.dumps(body).encode() if body else b""
+
+
+class _Reader(Connection):
+    """Drops answers as they arrive. Joining a large one would delay the events of this program."""
+
+    def on_body(self, part):
+        pass
+
+
 class _Run:
     def __init__(self, port, database_url, rate):
         self._target, self._database_url = Target(f"http://127.0.0.1:{port}", TOKEN), database_url
@@ -50,9 +63,8 @@ class _Run:
 
     async def ask(self, method, path, body=None):
         connection = self._idle.pop() if self._idle else Connection(self._target)
-        content = body if isinstance(body, bytes) else json.dumps(body).encode() if body else b""
         try:
-            answer = await connection.request(method, path, content)
+            answer = await connection.request(method, path, _encoded(body))
         except BaseException:
             connection.close()
             raise
@@ -108,10 +120,11 @@ class _Run:
         return sorted(waits), refused, finished
 
     async def _read(self, first):
-        for number in count(first):
-            method, path, body = _READS[number % len(_READS)]
-            status, _ = await self.ask(method, path, body)
-            self.reads[status if status == 200 else f"{status} {path.partition('?')[0]}"] += 1
+        async with _Reader(self._target) as connection:
+            for number in count(first):
+                method, path, body = _READS[number % len(_READS)]
+                status, _ = await connection.request(method, path, _encoded(body))
+                self.reads[status if status == 200 else f"{status} {path.partition('?')[0]}"] += 1
 
     async def change_rule(self, rule=_RULE):
         await self.expect("POST", "/api/v2/names/rules", rule)
@@ -122,26 +135,25 @@ class _Run:
         """Have the server replay by itself, and keep a transaction open as the swap begins."""
         async with connected(self._database_url) as analyst:
             await analyst.execute(_ASK_FOR_REPLAY)
-            while (await self.expect("GET", "/readyz")).get("rebuild", {}).get("percent", 0) < 95:
-                if not await analyst.fetch("SELECT FROM marker WHERE name = 'rules_rebuild'"):
-                    break
-                await asyncio.sleep(0.25)
             async with analyst.transaction():
-                await analyst.execute("SELECT FROM run LIMIT 1; SELECT pg_sleep(5)")
+                await analyst.execute("SELECT FROM run LIMIT 1")
+                while (await self.expect("GET", "/readyz"))["rebuild"]["percent"] < 99:
+                    await asyncio.sleep(0.25)
+                await asyncio.sleep(_OPEN_TRANSACTION_SECONDS)
         while "rebuild" in await self.expect("GET", "/readyz"):
             await asyncio.sleep(0.25)
 
 
-async def _run(server, database_url, size, rate, seconds):
+async def _run(server, database_url, size, rate, seconds, longest):
     run = _Run(server.port, database_url, rate)
     await run.measure(seconds / 3, seconds / 3)  # a cold server is slow
     second_rule = {"rule": {"aliases": {"postgres://primary:5432": "postgres://main:5432"}}}
     phases = {
         "quiet": lambda: run.measure(seconds, seconds),
         "reader": lambda: run.measure(seconds, seconds, reading=True),
-        "rule change": lambda: run.measure(0, seconds, [run.change_rule()]),
+        "rule change": lambda: run.measure(0, longest, [run.change_rule()]),
         "reader, replay and rule change": lambda: run.measure(
-            seconds, 5 * seconds, [run.replay(), run.change_rule(second_rule)], reading=True
+            seconds, longest, [run.replay(), run.change_rule(second_rule)], reading=True
         ),
     }
     quiet, passed = None, True
@@ -151,13 +163,15 @@ async def _run(server, database_url, size, rate, seconds):
         waits, refused, finished = await phase()
         median, p99 = (1000 * waits[int(len(waits) * share)] for share in (0.5, 0.99))
         quiet = quiet or p99
-        passed &= not refused and p99 <= _TARGET * quiet
+        passed &= finished and not refused and p99 <= _TARGET * quiet
         click.echo(
-            f"{name}: {len(waits)} events, {refused.total()} refused {dict(refused) or ''}"
+            f"{name}: {len(waits) / rate:.0f} s, {len(waits)} events"
+            f", {refused.total()} refused {dict(refused) or ''}"
             f"; median {median:.0f} ms, p99 {p99:.0f} ms ({p99 / quiet:.1f} times quiet)"
             f", longest {1000 * waits[-1]:.0f} ms{'' if finished else '; work still under way'}"
         )
-    click.echo(f"reads by status: {dict(run.reads)}; peak {peak_megabytes(server.process)} MB")
+    click.echo(f"reads by status: {dict(run.reads)}")
+    click.echo(f"peak MB, with the side process: {peak_memory(server.process.pid) // 10**6}")
     return passed
 
 
@@ -166,14 +180,17 @@ async def _run(server, database_url, size, rate, seconds):
 @click.option("--size", default=20_000, show_default=True, help="SELECT patterns, and names.")
 @click.option("--rate", default=40, show_default=True, help="Events a second.")
 @click.option("--seconds", default=15, show_default=True, help="Length of the quiet phase.")
-def main(database_url, size, rate, seconds):
+@click.option("--longest", default=300, show_default=True, help="Seconds for a phase's work.")
+def main(database_url, size, rate, seconds, longest):
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the server is stopped
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="gabo-stalls-")))
         url = database_url or stack.enter_context(embedded_postgres(folder / "db", lambda _: None))
         [server] = stack.enter_context(servers(folder, url))
-        if not uvloop.run(_run(server, url, size, rate, seconds)):
-            raise click.ClickException(f"events were refused, or p99 is over {_TARGET} times quiet")
+        if not uvloop.run(_run(server, url, size, rate, seconds, longest)):
+            raise click.ClickException(
+                f"events were refused, work did not end, or p99 is over {_TARGET} times quiet"
+            )
 
 
 if __name__ == "__main__":

@@ -112,14 +112,16 @@ class _WorkerApp:
     async def _lifespan(self, receive: Any, send: Any) -> None:
         # Imported here so that the parent process does not load the routes.
         from gabo.app import running_app
+        from gabo.cli.side_process import side_process
         from gabo.http.credentials import ApiKeys
 
         settings = self._settings
+        side = side_process(settings, self._config, self._url)
         await receive()  # lifespan.startup
         async with (
             open_database(self._url, settings.replica_url) as database,
             running_app(
-                settings, self._config, ApiKeys(settings), database, self._own_url
+                settings, self._config, ApiKeys(settings), database, self._own_url, side
             ) as self._app,
         ):
             resume_collection()

@@ -3,10 +3,12 @@
 Only the routes of this package stay on the main loop: events, probes, sign-in and static files.
 A read is a GET, or another method that needs only the `read` scope. It is cancelled, with its
 query, when its client goes or at `--read-timeout`. An edit always runs to its end.
+`heavy_reads.py` moves some reads on to the side process.
 """
 
 import asyncio
 from collections.abc import Coroutine
+from contextlib import suppress
 from typing import Any
 
 from litestar import Request
@@ -18,7 +20,10 @@ from gabo.core.errors import TooLargeError, UnavailableError
 from gabo.core.limits import MIB
 from gabo.http.auth import needed_scope
 from gabo.http.errors import ClientGoneError, answer_failure
+from gabo.http.heavy_reads import HeavyReads, with_body
 from gabo.store.event_loops import run_on
+from gabo.store.side_process import NoSideProcessError, SideProcess
+from gabo.store.statement_hooks import Turns
 
 MAX_ANSWER_BYTES = 64 * MIB
 # All answers that wait for slow clients. One that fits in a single piece never waits here.
@@ -29,20 +34,22 @@ _PIECE_BYTES = 256 * 1024
 class Offloader:
     """Answers one server's requests from the second loop."""
 
-    def __init__(self, loop: asyncio.AbstractEventLoop, settings: Settings) -> None:
+    def __init__(
+        self, loop: asyncio.AbstractEventLoop, settings: Settings, side: SideProcess | None = None
+    ) -> None:
+        self._heavy = side and HeavyReads(side, Turns(loop), settings.read_timeout)
         self._loop, self._settings = loop, settings
         self._unsent = 0
 
     async def answer(self, app: ASGIApp, scope: Any, receive: Receive, send: Send) -> None:
         opt, method = scope["route_handler"].opt, scope["method"]
         exchange = _Exchange(receive, send)
-        work = run_on(self._loop, exchange.run(app, scope))
         if method != "GET" and needed_scope(opt, method) is not access.Scope.READ:
-            await work
+            await run_on(self._loop, exchange.run(app, scope))
             await exchange.flush()
             return
         try:
-            await self._within_limits(work, exchange)
+            await self._within_limits(self._read(app, scope, exchange), exchange)
             await self._send_within_limits(exchange, send)
         except (ClientGoneError, TooLargeError, UnavailableError) as error:
             if exchange.streaming:
@@ -51,6 +58,22 @@ class Offloader:
             request: Request[Any, Any, Any] = Request(scope)
             response = answer_failure(request, error).to_asgi_response(None, request)
             await response(scope, receive, send)
+
+    async def _read(self, app: ASGIApp, scope: Any, exchange: "_Exchange") -> None:
+        handler, heavy = scope["route_handler"], self._heavy
+        has_data = "data" in handler.parsed_fn_signature.parameters
+        # A handler that reads its body by itself cannot be given it a second time.
+        if not heavy or not (has_data or scope["method"] == "GET"):
+            return await run_on(self._loop, exchange.run(app, scope))
+        body = (await exchange.take()).get("body", b"") if has_data else None
+        if not heavy.moves_at_once(handler) and await run_on(
+            self._loop, exchange.run_unless_heavy(app, scope, body, heavy)
+        ):
+            return None
+        with suppress(NoSideProcessError):
+            timeout = self._settings.request_timeout
+            return await heavy.answer(scope, body or b"", exchange.send, timeout)
+        return await run_on(self._loop, exchange.run(app, scope, body))
 
     async def _within_limits(self, work: Coroutine[Any, Any, None], exchange: "_Exchange") -> None:
         seconds = self._settings.read_timeout
@@ -110,17 +133,42 @@ class _Exchange:
         self.held: list[Any] = []
         self.streaming = False
 
-    async def run(self, app: ASGIApp, scope: Scope) -> None:
+    async def run(self, app: ASGIApp, scope: Scope, body: bytes | None = None) -> None:
+        """Run the handler. Give it the `body` if that was already taken."""
+
         async def receive() -> Any:
-            return await run_on(self._main, self._take())
+            return await run_on(self._main, self.take())
 
-        async def send(message: Any) -> None:
-            self.held.append(message)
-            if self.streaming or message.get("more_body"):
-                self.streaming = True
-                await run_on(self._main, self.flush())
+        await app(scope, receive if body is None else with_body(body, receive), self.send)
 
-        await app(scope, receive, send)
+    async def run_unless_heavy(
+        self, app: ASGIApp, scope: Scope, body: bytes | None, heavy: HeavyReads
+    ) -> bool:
+        """Like `run`, but return False if the read was stopped, to be moved."""
+        task, moved = asyncio.current_task(), False
+        assert task
+
+        def move() -> bool:
+            nonlocal moved
+            if moved or self.held or self.streaming:
+                return False
+            moved = task.cancel()
+            return moved
+
+        heavy.watch(scope["route_handler"], move)
+        try:
+            await self.run(app, scope, body)
+        except asyncio.CancelledError:
+            if not moved or task.uncancel():
+                raise
+            return False
+        return True
+
+    async def send(self, message: Any) -> None:
+        self.held.append(message)
+        if self.streaming or message.get("more_body"):
+            self.streaming = True
+            await run_on(self._main, self.flush())
 
     async def flush(self) -> None:
         while self.held:
@@ -140,7 +188,7 @@ class _Exchange:
 
         return pass_on()
 
-    async def _take(self) -> Any:
+    async def take(self) -> Any:
         return await self._next_message()
 
 

@@ -1,7 +1,8 @@
 """Rebuild the derived tables from the log, while servers go on reading and writing."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -41,12 +42,14 @@ async def replay(
     progress: Callable[[int, int], None] = lambda *_: None,
     *,
     automatic: bool = False,
+    fill_elsewhere: Callable[[], Awaitable[None]] | None = None,
 ) -> ReplayResult:
     """Fill a second set of derived tables from the log, then swap it in for the first.
 
     Nothing changes until the swap, so an interrupted replay does no harm. `progress` gets the
     number of entries done and the total. An `automatic` replay continues where the last automatic
-    one stopped. Raises `OtherReplayError` if another replay takes its place.
+    one stopped, so `fill_elsewhere` can have another process run `fill_tables` first.
+    Raises `OtherReplayError` if another replay takes its place.
 
     All of history is projected by the rules in force. A command's `config` is stored first, as a
     starting server's is; an `automatic` replay ignores it, since its server's file may be outdated.
@@ -57,6 +60,8 @@ async def replay(
         await store_file(database, config)
     page_entries = min(_PAGE_ENTRIES, _SERVER_PAGE_ENTRIES) if automatic else _PAGE_ENTRIES
     while True:
+        if fill_elsewhere:
+            await fill_elsewhere()
         async with database.reading() as connection:
             in_force = await read_rules(connection)
         try:
@@ -69,6 +74,15 @@ async def replay(
         async with database.reading() as connection:
             if not await rules.replay_pending(connection):
                 return result
+
+
+async def fill_tables(database: Database, progress: Callable[[int, int], None]) -> None:
+    """Do the part of an automatic replay that needs no write lock."""
+    async with database.reading() as connection:
+        in_force = await read_rules(connection)
+    with suppress(OtherReplayError, asyncpg.InvalidSchemaNameError):
+        tables = await ReplayTables.create(database, automatic=True)
+        await _Replay(tables, in_force, progress, _SERVER_PAGE_ENTRIES).fill()
 
 
 class _Replay:
@@ -84,14 +98,19 @@ class _Replay:
         self._position = tables.start
 
     async def run(self) -> ReplayResult:
+        total = await self.fill()
+        await self._tables.analyze()
+        return await retry_while_locked("the replay", partial(self._finish, total))
+
+    async def fill(self) -> int:
+        """Apply the log as it is now, and return its length."""
         async with self._tables.writing() as connection:
             await rules.switch_to(connection, self._in_force)
             await projection_version.mark_current(connection)
         async with self._tables.database.reading() as connection:
             total = await log.count(connection)
         await self._catch_up(total)
-        await self._tables.analyze()
-        return await retry_while_locked("the replay", partial(self._finish, total))
+        return total
 
     async def _catch_up(self, total: int) -> None:
         """Apply pages without the write lock, until one is not full."""

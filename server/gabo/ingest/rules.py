@@ -25,8 +25,8 @@ _log = structlog.get_logger()
 _SQL = load_queries(__file__)
 # A start or a request takes this many steps itself, and leaves the rest to a worker.
 FIRST_STEPS = 20
-_FEWEST_NAMES = 20
-_STEP_SECONDS = 0.015
+_FEWEST_NAMES = 5
+_STEP_SECONDS = 0.007
 _QUIET_AFTER_SECONDS = 2.0
 
 

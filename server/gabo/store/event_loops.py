@@ -23,6 +23,7 @@ T = TypeVar("T")
 # takes the lock about a hundred times, so Python's default of 5 ms would add half a second.
 _SWITCH_SECONDS = 0.0001
 _SHUTDOWN_SECONDS = 5.0
+_GAP_WAIT_SECONDS = 0.05
 
 
 async def run_on(loop: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, T]) -> T:
@@ -36,12 +37,12 @@ async def with_write_lock(database: Database, work: Callable[[Connection], Await
     """Do short `work` in a transaction that holds the write lock, on the main loop.
 
     On another loop, a long computation of some other task would keep the lock from the events.
+    It begins between two events if it can, so an event waits for one such transaction at most.
     """
 
     async def locked() -> T:
-        async with database.writing() as connection:
-            with URGENT:
-                return await work(connection)
+        async with URGENT.in_a_gap(_GAP_WAIT_SECONDS), database.writing() as connection:
+            return await work(connection)
 
     return await run_on(database.main_loop, locked())
 

@@ -18,7 +18,7 @@ from gabo.store.database import READ_GATE, TAKE_WRITE_LOCK, Connection
 T = TypeVar("T")
 _log = structlog.get_logger()
 
-SHORT_WAIT = "SET LOCAL lock_timeout = '20ms'"
+SHORT_WAIT = "SET LOCAL lock_timeout = '5ms'"
 """Run this before a statement that events would queue behind."""
 
 # PostgreSQL cancels an autovacuum that has kept another session waiting for a second.
@@ -49,7 +49,7 @@ async def pause_readers(connection: Connection, tables: Sequence[str], tries: in
 
     Events go on meanwhile. Without this, reads that overlap would never leave the tables free.
     """
-    seconds = min(_FIRST_READ_WAIT_SECONDS + tries, _LONGEST_READ_WAIT_SECONDS)
+    seconds = min(_FIRST_READ_WAIT_SECONDS << min(tries, 8), _LONGEST_READ_WAIT_SECONDS)
     await connection.execute(
         f"""SET LOCAL lock_timeout = '{_VACUUM_WAIT_SECONDS}s';
             LOCK TABLE {", ".join(tables)} IN SHARE UPDATE EXCLUSIVE MODE;

@@ -1,4 +1,4 @@
-"""Pause the other event loops while the main one stores an event.
+"""Pause the other event loops, and the side process, while the main one stores an event.
 
 Python runs one thread at a time, and storing an event takes turns with a busy thread about a
 hundred times. So a task on another loop, before it continues from an `await`, waits for the events
@@ -7,16 +7,26 @@ While an event is late, it keeps a tenth.
 """
 
 import asyncio
+import os
+import signal
 import threading
-from collections.abc import Callable, Coroutine, Generator
+from collections.abc import AsyncIterator, Callable, Coroutine, Generator
+from contextlib import asynccontextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
 from math import inf
-from time import monotonic
+from time import monotonic, thread_time
 from typing import Any
+from weakref import WeakKeyDictionary
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 _MOST_WORK_COUNTED_SECONDS = 0.25
 _FORGET_AFTER_SECONDS = 0.5
 _LATE_SECONDS = 0.2
 _PAUSES_PER_WORK_WHEN_LATE = 9
+_PROCESS_PAUSES_PER_WORK = 2
+_SHORTEST_PROCESS_PAUSE_SECONDS = 0.02
 
 
 class UrgentWork:
@@ -27,18 +37,58 @@ class UrgentWork:
         self._lock = threading.Lock()
         self.none = threading.Event()
         self.none.set()
+        self._ended_at = -inf
+        self._in_gap: WeakKeyDictionary[object, asyncio.Lock] = WeakKeyDictionary()
+        self.watchers: list[Callable[[], None]] = []
+        """Called when the first urgent work begins, and when the last ends."""
 
     def __enter__(self) -> None:
         with self._lock:
-            if not self._began:
+            if first := not self._began:
                 self.none.clear()
             self._began[asyncio.current_task()] = monotonic()
+        if first:
+            self._tell_watchers()
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             del self._began[asyncio.current_task()]
-            if not self._began:
+            if last := not self._began:
                 self.none.set()
+                self._ended_at = monotonic()
+        if last:
+            self._tell_watchers()
+
+    def _tell_watchers(self) -> None:
+        for watcher in tuple(self.watchers):
+            watcher()
+
+    def was_within(self, seconds: float) -> bool:
+        return not self.none.is_set() or monotonic() - self._ended_at < seconds
+
+    @asynccontextmanager
+    async def in_a_gap(self, longest: float) -> AsyncIterator[None]:
+        """Do urgent work once no other is in flight, or after `longest` seconds. One at a time."""
+        async with self._in_gap.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+            await self._wait_for_gap(longest)
+            with self:
+                yield
+
+    async def _wait_for_gap(self, longest: float) -> None:
+        loop, changed = asyncio.get_running_loop(), asyncio.Event()
+
+        def wake() -> None:
+            loop.call_soon_threadsafe(changed.set)
+
+        self.watchers.append(wake)
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(longest):
+                    while not self.none.is_set():
+                        await changed.wait()
+                        changed.clear()
+        finally:
+            self.watchers.remove(wake)
 
     def is_late(self) -> bool:
         with self._lock:
@@ -47,6 +97,52 @@ class UrgentWork:
 
 URGENT = UrgentWork()
 """One for the process, like the interpreter lock."""
+
+
+class ProcessPauses:
+    """Stops a process while urgent work is in flight. It keeps a third of the time at least."""
+
+    def __init__(
+        self,
+        urgent: UrgentWork,
+        send_signal: Callable[[int], None],
+        clock: Callable[[], float] = monotonic,
+    ) -> None:
+        self._urgent, self._send_signal, self._clock = urgent, send_signal, clock
+        self._may_pause, self._at, self._stopped = _MOST_WORK_COUNTED_SECONDS, clock(), False
+        self._timer: asyncio.TimerHandle | None = None
+        urgent.watchers.append(self.update)
+        self.update()
+
+    def update(self) -> None:
+        before, self._at = self._at, self._clock()
+        earned = (self._at - before) * (-1 if self._stopped else _PROCESS_PAUSES_PER_WORK)
+        self._may_pause = min(max(self._may_pause + earned, 0), _MOST_WORK_COUNTED_SECONDS)
+        needed = 0.001 if self._stopped else _SHORTEST_PROCESS_PAUSE_SECONDS
+        urgent = not self._urgent.none.is_set()
+        stop = urgent and self._may_pause >= needed
+        if stop != self._stopped:
+            self._send_signal(signal.SIGSTOP if stop else signal.SIGCONT)
+            self._stopped = stop
+        if self._timer:
+            self._timer.cancel()
+        if urgent:
+            seconds = self._may_pause if stop else _SHORTEST_PROCESS_PAUSE_SECONDS
+            self._timer = asyncio.get_running_loop().call_later(seconds, self.update)
+
+    def close(self) -> None:
+        self._urgent.watchers.remove(self.update)
+        if self._timer:
+            self._timer.cancel()
+
+
+@dataclass(slots=True)
+class CpuMeter:
+    seconds: float = 0
+
+
+CPU_METER: ContextVar[CpuMeter | None] = ContextVar("cpu_meter", default=None)
+"""Adds up the CPU time of a task of low priority, and of the tasks that it starts."""
 
 
 class LowPriority:
@@ -70,9 +166,12 @@ class LowPriority:
             self._urgent.none.wait(min(self._may_pause * share, _LATE_SECONDS))
             self._may_pause -= ((resumed := self._clock()) - began) / share
             began = resumed
+        cpu_before = thread_time()
         try:
             return resume(*arguments)
         finally:
+            if meter := CPU_METER.get():
+                meter.seconds += thread_time() - cpu_before
             self._stepped_at = self._clock()
             worked = self._stepped_at - began
             self._may_pause = min(self._may_pause + worked, _MOST_WORK_COUNTED_SECONDS)

@@ -12,6 +12,8 @@ from typing import Any
 import asyncpg
 import structlog
 
+from gabo.store.statement_hooks import HookedConnection
+
 _log = structlog.get_logger()
 
 CHECK_EVERY_SECONDS = 5.0
@@ -38,6 +40,7 @@ _SESSION = """
 async def connect_named(*arguments: Any, **options: Any) -> "asyncpg.Connection":
     """Connect with a unique `application_name`, which finds the session even behind a pooler."""
     options["server_settings"] = {"application_name": f"gabo {secrets.token_hex(6)}"}
+    options["connection_class"] = HookedConnection
     connection: asyncpg.Connection = await asyncpg.connect(*arguments, **options)
     return connection
 

@@ -1,22 +1,31 @@
 """Replay the log in the background when an older Gabo, or older rules, derived the tables."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from time import monotonic
 
 import structlog
 
 from gabo.ingest.replay import replay
+from gabo.store import log
+from gabo.store.event_loops import run_on
 from gabo.store.named_sql import load_queries
 from gabo.store.projection_version import rebuild_due
 from gabo.store.replay_tables import OtherReplayError
+from gabo.store.side_process import NoSideProcessError, SideProcess
 from gabo.workers.lease import Lease
 from gabo.workers.retention import NO_CURSOR
 from gabo.workers.worker import Worker, WorkerServices
 
 _log = structlog.get_logger()
 _SQL = load_queries(__file__)
+
+FILL_TABLES = "fill a replay's tables"
+"""The request to the side process."""
+LONG_LOG_ENTRIES = 1000
 
 _CHECK_SECONDS = 5.0
 _OLDER_WRITER_QUIET_SECONDS = 60.0
@@ -38,7 +47,7 @@ def workers(services: WorkerServices) -> Iterator[Worker]:
     yield Worker("rebuild", run, from_beginning=False)
 
 
-async def _rebuild(services: WorkerServices) -> None:
+def progress_logger() -> Callable[[int, int], None]:
     log_at = 0.0
 
     def log_progress(done: int, total: int) -> None:
@@ -49,8 +58,31 @@ async def _rebuild(services: WorkerServices) -> None:
             )
             log_at = monotonic() + _LOG_EVERY_SECONDS
 
+    return log_progress
+
+
+async def _fill_in_side_process(services: WorkerServices) -> None:
+    """Have a long log applied there. If that cannot start, the server does it itself."""
+
+    async def fill(side: SideProcess) -> None:
+        await anext(side.call(FILL_TABLES), None)
+
+    async with services.database.connection() as connection:
+        entries = await log.count(connection)
+    if services.side and entries > LONG_LOG_ENTRIES:
+        with suppress(NoSideProcessError):
+            await run_on(services.database.main_loop, fill(services.side))
+
+
+async def _rebuild(services: WorkerServices) -> None:
     try:
-        result = await replay(services.database, services.config, log_progress, automatic=True)
+        result = await replay(
+            services.database,
+            services.config,
+            automatic=True,
+            progress=progress_logger(),
+            fill_elsewhere=partial(_fill_in_side_process, services),
+        )
     except OtherReplayError:
         return  # `gabo replay` or a purge is doing the same work
     (_log.warning if result.failed else _log.info)("rebuild done", **asdict(result))

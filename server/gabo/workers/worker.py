@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from gabo.config.rules_file import Config
 from gabo.store.database import Database
+from gabo.store.side_process import SideProcess
 from gabo.workers.lease import Lease
 
 
@@ -22,6 +23,8 @@ class WorkerServices:
     config: Config
     own_url: str = ""
     """Where a process on this machine reaches the server."""
+    side: SideProcess | None = None
+    """Takes heavy work. Call it on the database's main loop."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -49,8 +49,10 @@ def command(settings: Settings) -> None:
             stack.enter_context(publish_address(settings.data_dir, Address(listener.url, token)))
             if settings.workers == 1:
                 from gabo.app import serve
+                from gabo.cli.side_process import side_process
 
-                await serve(settings, config, keys, listener, database, lambda _: announce())
+                side = side_process(settings, config, url)
+                await serve(settings, config, keys, listener, database, lambda _: announce(), side)
 
     # Until Uvicorn takes over the signals, SIGTERM cancels the start as Ctrl-C does.
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))

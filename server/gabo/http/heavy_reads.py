@@ -1,0 +1,110 @@
+"""Moves a read to the side process if it turns out to be heavy while events are arriving.
+
+Every read begins in the server. What it goes on to compute follows the rows that it loads, so one
+that has loaded many is cancelled before it computes, and asked again in the side process.
+"""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import aclosing
+from dataclasses import dataclass
+from time import monotonic
+from typing import Any
+
+from litestar.types import ASGIApp
+
+from gabo.http.errors import REASON
+from gabo.http.urls import routing_path
+from gabo.store.priority import CPU_METER, URGENT, CpuMeter
+from gabo.store.side_process import Reply, SideProcess
+from gabo.store.statement_hooks import STATEMENT_HOOK, Statement, Turns
+
+HEAVY_ROWS = 5000
+_HEAVY_CPU_SECONDS = 0.1
+_EVENTS_WITHIN_SECONDS = 1.0
+_REMEMBER_ROUTE_SECONDS = 60.0
+_TURNS_FOR_SECONDS = 0.5
+_SCOPE_KEYS = (
+    *("type", "asgi", "http_version", "method", "scheme", "root_path", "raw_path"),
+    *("query_string", "headers", "client", "server"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class MovedRead:
+    """A request as the side process gets it. That checks the caller's access again."""
+
+    scope: dict[str, Any]
+    body: bytes
+
+    async def answer(self, app: ASGIApp, reply: Reply) -> None:
+        path = routing_path(self.scope["raw_path"], self.scope["root_path"])
+        scope: Any = self.scope | {"path": path, "state": {}}
+
+        async def send(message: Any) -> None:
+            await reply((message, scope["state"].get(REASON)))
+
+        await app(scope, with_body(self.body, asyncio.Future), send)
+
+
+def with_body(body: bytes, receive: Callable[[], Any]) -> Callable[[], Any]:
+    """Return a `receive` that gives the body first."""
+    unread = [{"type": "http.request", "body": body, "more_body": False}]
+
+    async def body_first() -> Any:
+        return unread.pop() if unread else await receive()
+
+    return body_first
+
+
+class HeavyReads:
+    def __init__(self, side: SideProcess, turns: Turns, read_timeout: float) -> None:
+        self._side, self._turns = side, turns
+        # A read that is moved starts again, within the same time limit.
+        self._movable_seconds = read_timeout / 2
+        self._heavy_at: dict[object, float] = {}
+
+    def moves_at_once(self, route: object) -> bool:
+        """Tell whether the route was lately heavy, so that loading its rows twice can be spared."""
+        at = self._heavy_at.get(route)
+        recent = at is not None and monotonic() - at < _REMEMBER_ROUTE_SECONDS
+        return recent and self._side.is_running and URGENT.was_within(_EVENTS_WITHIN_SECONDS)
+
+    def watch(self, route: object, move: Callable[[], bool]) -> None:
+        """Watch the current task. `move` cancels it, or returns False if that is too late."""
+        cpu, rows, began = CpuMeter(), 0, monotonic()
+
+        async def count(statement: Statement) -> Any:
+            nonlocal rows
+            # Several reads that begin at once would take all cores before they prove heavy.
+            turn_wait = began + _TURNS_FOR_SECONDS - monotonic()
+            if turn_wait > 0 and URGENT.was_within(_EVENTS_WITHIN_SECONDS):
+                result = await self._turns.run(statement, turn_wait)
+            else:
+                result = await statement()
+            rows += len(result) if isinstance(result, list) else 0
+            if rows > HEAVY_ROWS or cpu.seconds > _HEAVY_CPU_SECONDS:
+                self._heavy_at[route] = now = monotonic()
+                early = now - began < self._movable_seconds and self._side.may_start
+                if early and URGENT.was_within(_EVENTS_WITHIN_SECONDS) and move():
+                    await asyncio.sleep(0)  # the cancellation arrives here
+            return result
+
+        CPU_METER.set(cpu)
+        STATEMENT_HOOK.set(count)
+
+    async def answer(self, scope: Any, body: bytes, send: Any, send_timeout: float) -> None:
+        """Pass on the side process's answer, a piece at a time."""
+        read = MovedRead({key: scope[key] for key in _SCOPE_KEYS if key in scope}, body)
+        timeout = None
+        async with aclosing(self._side.call(read)) as replies:
+            async for message, reason in replies:
+                if reason:
+                    scope["state"][REASON] = reason
+                if b"content-length" in dict(message.get("headers", ())):
+                    timeout = send_timeout  # a stream has none
+                try:
+                    async with asyncio.timeout(timeout):
+                        await send(message)
+                except TimeoutError:
+                    return  # the client has stopped reading

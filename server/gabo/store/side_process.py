@@ -1,0 +1,216 @@
+"""Run heavy work in a child process that exists only while there is such work.
+
+Threads cannot keep heavy work away from events. A computation, a garbage collection or the encoding
+of a large answer holds the interpreter for up to seconds, but a process can be stopped at once.
+
+Each call has a socket of its own, on which the server sends one request and the child its replies.
+Closing the socket cancels the work.
+"""
+
+import asyncio
+import ctypes
+import os
+import pickle
+import signal
+import socket
+import subprocess
+import sys
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import closing, suppress
+from time import monotonic
+from typing import Any
+
+import structlog
+
+from gabo.core.errors import GaboError, UnavailableError
+from gabo.core.limits import MIB
+from gabo.store.priority import CORES, URGENT, ProcessPauses
+
+_log = structlog.get_logger()
+
+IDLE_SECONDS = 60.0
+_START_SECONDS = 20.0
+_RETRY_START_SECONDS = 300.0
+_NICENESS = 5
+# The server, its statement, the child and the child's statement then have a core each.
+_CORES_FOR_NO_PAUSES = 4
+_PR_SET_PDEATHSIG = 1
+
+Reply = Callable[[Any], Awaitable[None]]
+
+
+class NoSideProcessError(GaboError):
+    """The process could not start, so the server must do the work itself."""
+
+
+class SideProcess:
+    """The server's end. It runs `python -m module`, whose first request is `setup`.
+
+    Use it on the main loop only.
+    """
+
+    def __init__(self, module: str, setup: object) -> None:
+        self._module, self._setup = module, setup
+        self._child: _Child | None = None
+        self._calls = 0
+        self._idle_timer: asyncio.TimerHandle | None = None
+        self._retry_at = 0.0
+
+    @property
+    def is_running(self) -> bool:
+        return self._child is not None and self._child.process.poll() is None
+
+    @property
+    def may_start(self) -> bool:
+        return monotonic() >= self._retry_at
+
+    async def call(self, request: object) -> AsyncGenerator[Any]:
+        """Yield the replies to a request. Raises `UnavailableError` if the child dies meanwhile."""
+        self._calls += 1
+        if self._idle_timer:
+            self._idle_timer.cancel()
+        try:
+            with closing(await self._open_channel()) as channel:
+                await channel.send(request)
+                while (reply := await channel.receive()) is not None:
+                    yield reply
+        except (OSError, EOFError) as error:
+            raise UnavailableError("the process that did this work ended: try again") from error
+        finally:
+            self._calls -= 1
+            if not self._calls:
+                self._idle_timer = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._end)
+
+    async def aclose(self) -> None:
+        self._end()
+
+    def _end(self) -> None:
+        if self._child:
+            self._child.end()
+            self._child = None
+
+    async def _open_channel(self) -> "_Channel":
+        if not self.may_start:
+            raise NoSideProcessError("it failed to start a short while ago")
+        try:
+            if not (self._child and self.is_running):
+                self._end()
+                self._child = _Child(self._module, self._setup)
+            child = self._child
+            await asyncio.shield(child.started)
+        except (OSError, EOFError) as error:
+            if self.may_start:
+                _log.warning("no side process, so heavy work may delay events", cause=repr(error))
+            self._retry_at = monotonic() + _RETRY_START_SECONDS
+            self._end()
+            raise NoSideProcessError(repr(error)) from error
+        return await child.open_channel()
+
+
+class _Child:
+    def __init__(self, module: str, setup: object) -> None:
+        self._control, theirs = socket.socketpair()
+        with theirs:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", module],
+                stdin=theirs.fileno(),
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                # Ctrl-C is the server's to handle. And the system ends a stopped group of
+                # processes when their parent dies.
+                process_group=0,
+            )
+        self._control.setblocking(False)
+        with suppress(OSError):
+            niceness = os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS
+            os.setpriority(os.PRIO_PROCESS, self.process.pid, niceness)
+        few_cores = CORES < _CORES_FOR_NO_PAUSES
+        self._pauses = ProcessPauses(URGENT, self.process.send_signal) if few_cores else None
+        self.started = asyncio.create_task(self._start(setup))
+
+    async def _start(self, setup: object) -> None:
+        async with asyncio.timeout(_START_SECONDS):
+            with closing(await self.open_channel()) as channel:
+                await channel.send(setup)
+                await channel.receive()
+
+    async def open_channel(self) -> "_Channel":
+        ours, theirs = socket.socketpair()
+        with theirs:
+            socket.send_fds(self._control, [b"."], [theirs.fileno()])
+        return await _Channel.on(ours)
+
+    def end(self) -> None:
+        if self._pauses:
+            self._pauses.close()
+        self._control.close()
+        self.process.kill()
+        asyncio.get_running_loop().run_in_executor(None, self.process.wait)
+
+
+class Calls:
+    """The child's end. Call `read_setup`, and then `answer`."""
+
+    def __init__(self) -> None:
+        if sys.platform == "linux":  # a server that is killed may leave this process stopped
+            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        self._control = socket.socket(fileno=os.dup(0))
+
+    async def read_setup(self) -> Any:
+        self._first = await self._next_channel()
+        return await self._first.receive()
+
+    async def answer(self, handle: Callable[[Any, Reply], Awaitable[None]]) -> None:
+        """Tell the server that this process is ready, and run `handle` for each request."""
+        with closing(self._first):
+            await self._first.send(None)
+        async with asyncio.TaskGroup() as tasks:
+            while True:
+                tasks.create_task(_answer_one(await self._next_channel(), handle))
+
+    async def _next_channel(self) -> "_Channel":
+        _, descriptors, _, _ = await asyncio.to_thread(socket.recv_fds, self._control, 1, 1)
+        if not descriptors:  # the server has gone
+            os._exit(0)
+        return await _Channel.on(socket.socket(fileno=descriptors[0]))
+
+
+async def _answer_one(channel: "_Channel", handle: Callable[[Any, Reply], Awaitable[None]]) -> None:
+    async def work(request: Any) -> None:
+        try:
+            await handle(request, channel.send)
+            await channel.send(None)
+        except Exception as error:
+            expected = isinstance(error, GaboError | ConnectionError)
+            _log.warning("work in the side process failed", cause=str(error), exc_info=not expected)
+        finally:
+            channel.close()
+
+    with closing(channel), suppress(OSError, EOFError):
+        working = asyncio.create_task(work(await channel.receive()))
+        try:
+            await channel.receive()  # fails when either end closes the socket
+        finally:
+            working.cancel()
+
+
+class _Channel:
+    """Carries pickled values between a server and its own child."""
+
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._reader, self._writer = reader, writer
+        self.close = writer.close
+
+    @classmethod
+    async def on(cls, connected: socket.socket) -> "_Channel":
+        return cls(*await asyncio.open_unix_connection(sock=connected, limit=MIB // 4))
+
+    async def send(self, value: object) -> None:
+        if self._writer.is_closing():
+            raise ConnectionResetError("the other process closed the socket")
+        content = pickle.dumps(value)
+        self._writer.writelines((len(content).to_bytes(8), content))
+        await self._writer.drain()
+
+    async def receive(self) -> Any:
+        size = int.from_bytes(await self._reader.readexactly(8))
+        return pickle.loads(await self._reader.readexactly(size))
