@@ -45,6 +45,7 @@ class _LoadGenerator:
         self._producers, self._port, self._size = producers, port, size
         self._free, self._busy, self._events = [], 0, []
         self._seconds = defaultdict(list)
+        self._connecting, self._own_delays = [], []
 
     async def run(self):
         await self._capacity()  # a cold server is slow
@@ -52,11 +53,13 @@ class _LoadGenerator:
         due = int(max(10 * capacity, _MIN_RATE) * _SECONDS / self._size)
         requests = [self._request() for _ in range(min(due, 200_000 // self._size))]
         self._seconds.clear()
+        self._connecting.clear()
         probes = {path: [] for path in ("/healthz", "/api/v1/namespaces")}
         began = time.monotonic()
         async with asyncio.TaskGroup() as tasks:
             for path, answers in probes.items():
                 tasks.create_task(self._probe(path, answers, began + _SECONDS))
+            tasks.create_task(self._time_own_loop(began + _SECONDS))
             sent = 0
             for number, request in enumerate(requests):
                 if (early := began + number * _SECONDS / due - time.monotonic()) > 0:
@@ -70,6 +73,8 @@ class _LoadGenerator:
         for _, writer in self._free:
             writer.close()
         figures = {"capacity a second": round(capacity), "offered a second": round(offered)}
+        figures["new connections"] = _summary(self._connecting or [0])
+        figures["the generator's own delays"] = _summary(self._own_delays)
         for status, seconds in self._seconds.items():
             figures[f"answered {status}"] = _summary(seconds)
         for path, answers in probes.items():
@@ -112,12 +117,23 @@ class _LoadGenerator:
             answers.append(await self._exchange(_raw_request("GET", path, b"")))
             await asyncio.sleep(0.25)
 
+    async def _time_own_loop(self, until):
+        while (began := time.monotonic()) < until:
+            await asyncio.sleep(0.01)
+            self._own_delays.append(time.monotonic() - began - 0.01)
+
+    async def _connect(self):
+        began = time.monotonic()
+        ends = await asyncio.open_connection("127.0.0.1", self._port)
+        self._connecting.append(time.monotonic() - began)
+        return ends
+
     async def _exchange(self, request):
         began = time.monotonic()
         try:
             async with asyncio.timeout(_GIVE_UP_SECONDS):
                 ends = self._free.pop() if self._free else None
-                reader, writer = ends or await asyncio.open_connection("127.0.0.1", self._port)
+                reader, writer = ends or await self._connect()
                 writer.write(request)
                 head = (await reader.readuntil(b"\r\n\r\n")).lower()
                 await reader.readexactly(int(head.partition(b"content-length:")[2].split()[0]))
