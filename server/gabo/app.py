@@ -220,5 +220,5 @@ async def serve(
 ) -> None:
     """Answer requests in this process until it is told to stop."""
     async with running_app(settings, config, keys, database, listener.url, side) as app:
-        server: Server = Server(app, settings, lambda: on_ready(server))
+        server: Server = Server(app, settings, listener, lambda: on_ready(server))
         await server.serve(accepting_sockets(listener))

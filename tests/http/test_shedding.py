@@ -1,14 +1,19 @@
 """An overloaded server refuses new events at once, and still stores those that are queued."""
 
+import re
+import socket
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import asyncpg
 import pytest
 
+from gabo.http.listener import count_unaccepted
 from gabo.ingest import service, writer
 from gabo.store.database import WRITE_LOCK
 from tests.support.postgres import fetch
-from tests.support.raw_http import LINEAGE, body, stored
+from tests.support.raw_http import LINEAGE, body, connection, stored
 from tests.support.server import eventually, start_server
 
 
@@ -40,6 +45,33 @@ def test_new_events_get_503_under_overload_and_health_still_answers(server, monk
     assert "overloaded" in shed.json()["message"]
     server.post(body())
     assert stored(server) == 3
+
+
+def test_a_connection_goes_on_after_a_refusal_and_keeps_its_answers_in_order(server, monkeypatch):
+    def post(headers=""):
+        head = f"POST {LINEAGE}?a=b HTTP/1.1\r\nAuthorization: Bearer {server.token}\r\n{headers}"
+        return f"{head}Content-Length: {len(event := body())}\r\n\r\n".encode() + event
+
+    def statuses(*requests):
+        with connection(server) as opened:
+            opened.sendall(b"".join(requests))
+            return re.findall(r"HTTP/1.1 (\d+)", opened.makefile().read())
+
+    let_in = iter([False, False, True, False])
+    monkeypatch.setattr(service.Ingest, "lets_in", lambda *_: next(let_in))
+    close = "Connection: close\r\n"
+    assert statuses(post(), post(), post(), post(close)) == ["503", "503", "201", "201"]
+    assert statuses(post(close)) == ["503"]
+    assert stored(server) == 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells")
+def test_connections_that_wait_to_be_accepted_are_counted():
+    with socket.create_server(("127.0.0.1", 0)) as listening, ExitStack() as stack:
+        for _ in range(3):
+            stack.enter_context(socket.create_connection(listening.getsockname()))
+        eventually(lambda: count_unaccepted(listening) == 3)
+    assert count_unaccepted(listening) == 0
 
 
 async def test_an_event_that_is_refused_while_it_is_queued_is_not_stored(database_url, monkeypatch):

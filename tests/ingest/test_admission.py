@@ -78,8 +78,8 @@ async def test_the_newest_of_a_backlog_that_is_too_long_are_refused_within_a_sec
     await producers.commit(300)
     producers.now = 0.6
     await producers.settle()
-    # 300 a second leaves room for 600 more.
-    assert sorted(producers.refused) == list(range(900, 1500))
+    # At 300 a second, only those that were decoded already are kept.
+    assert sorted(producers.refused) == list(range(700, 1500))
     assert not producers.admitted.keys() & producers.refused
 
 
@@ -91,6 +91,21 @@ async def test_an_overload_that_goes_on_is_seen_without_a_new_wait(producers):
     producers.now = 1.7
     await producers.post(300)
     assert sorted(producers.refused) == list(range(499, 600))
+
+
+async def test_an_event_that_has_waited_long_keeps_its_place(producers):
+    await producers.post(500)
+    producers.now = 0.9
+    await producers.post(10)
+    assert sorted(producers.refused) == list(range(500, 510))
+
+
+async def test_requests_that_have_not_reached_the_queue_count_as_backlog(producers):
+    admission = producers.admission
+    assert sum(admission.lets_in() for _ in range(5000)) == 1501
+    await producers.settle()
+    producers.now = 3
+    assert (admission.lets_in(unaccepted=1000), admission.lets_in(2000)) == (True, False)
 
 
 async def test_a_short_queue_behind_a_slow_database_is_no_overload(producers):

@@ -1,6 +1,7 @@
 """Sends ten times the load that a server can take, without waiting for its answers."""
 
 import asyncio
+import gc
 import json
 import resource
 import time
@@ -55,6 +56,7 @@ class _LoadGenerator:
         self._seconds.clear()
         self._connecting.clear()
         probes = {path: [] for path in ("/healthz", "/api/v1/namespaces")}
+        gc.disable()  # a collection would stop this program for up to 0.4 s
         began = time.monotonic()
         async with asyncio.TaskGroup() as tasks:
             for path, answers in probes.items():
@@ -70,6 +72,7 @@ class _LoadGenerator:
                     tasks.create_task(self._post(*request))
                     sent += self._size
             offered = sent / (time.monotonic() - began)
+        gc.enable()
         for _, writer in self._free:
             writer.close()
         figures = {"capacity a second": round(capacity), "offered a second": round(offered)}

@@ -23,6 +23,7 @@ from gabo.config.rules_file import Config
 from gabo.config.settings import Settings
 from gabo.core.errors import GaboError
 from gabo.http.listener import Listener, accepting_sockets
+from gabo.http.protocol import SHED
 from gabo.http.server import uvicorn_config
 
 log = structlog.get_logger("gabo")
@@ -39,6 +40,7 @@ def serve_in_workers(
     options = uvicorn_config(
         partial(_WorkerApp, settings, config, url, listener.url),
         settings,
+        listener,
         factory=True,
         workers=settings.workers,
         loop="uvloop",
@@ -102,14 +104,14 @@ class _WorkerApp:
             await self._app(scope, receive, send)
             return
         try:
-            await self._lifespan(receive, send)
+            await self._lifespan(scope["state"], receive, send)
         except Exception as error:
             log.error(f"worker process failed: {error}", exc_info=not isinstance(error, GaboError))
             # On a failed lifespan Uvicorn stops all workers, but PostgreSQL may be back in a
             # second. After this exit it starts another worker instead.
             os._exit(1)
 
-    async def _lifespan(self, receive: Any, send: Any) -> None:
+    async def _lifespan(self, state: dict[str, Any], receive: Any, send: Any) -> None:
         # Imported here so that the parent process does not load the routes.
         from gabo.app import running_app
         from gabo.cli.side_process import side_process
@@ -124,6 +126,7 @@ class _WorkerApp:
                 settings, self._config, ApiKeys(settings), database, self._own_url, side
             ) as self._app,
         ):
+            state[SHED] = self._app.shed
             resume_collection()
             await send({"type": "lifespan.startup.complete"})
             await receive()  # lifespan.shutdown, once the open requests are answered

@@ -3,11 +3,17 @@
 import errno
 import socket
 import ssl
+import struct
+import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NoReturn
 
 from gabo.config.settings import Settings
 from gabo.core.errors import GaboError, InvalidError
+
+BACKLOG = 10_000
+"""Connections not yet accepted. The system may allow fewer, and one more waits a second."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +32,15 @@ def accepting_sockets(listener: Listener) -> list[socket.socket]:
     return [listener.socket, *(listener.socket.dup() for _ in range(31))]
 
 
+def count_unaccepted(listening: socket.socket) -> int:
+    """Count the connections that wait to be accepted. Only Linux tells, as `tcpi_unacked`."""
+    if sys.platform == "linux":
+        with suppress(OSError):  # the server is stopping
+            info = listening.getsockopt(socket.IPPROTO_TCP, socket.TCP_INFO, 28)
+            return int(struct.unpack_from("I", info, 24)[0])
+    return 0
+
+
 def bind(settings: Settings) -> Listener:
     """Bind the port and check the certificate. Call it first, so that a mistake shows at once."""
     if settings.tls_cert:
@@ -35,7 +50,9 @@ def bind(settings: Settings) -> Listener:
         found = socket.getaddrinfo(host, settings.port, type=socket.SOCK_STREAM)
         family, *_, address = min(found, key=lambda one: one[0] != socket.AF_INET)
         both = host == "::" and socket.has_dualstack_ipv6()
-        listening = socket.create_server(address, family=family, backlog=2048, dualstack_ipv6=both)
+        listening = socket.create_server(
+            address, family=family, backlog=BACKLOG, dualstack_ipv6=both
+        )
     except (OSError, UnicodeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise GaboError(

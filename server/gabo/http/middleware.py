@@ -25,11 +25,10 @@ _MAX_LOGGED_LENGTH = 1000
 _EVENT_ROUTES = ("/api/v1/lineage", "/api/v1/lineage/batch", ACCELDATA_PATH)
 _SHED_REASON = "the server is overloaded: events are waiting too long"
 _SHED_BODY = msgspec.json.encode(Failure(503, _SHED_REASON))
-_SHED_HEADERS = (
-    (b"content-type", b"application/json"),
-    (b"content-length", b"%d" % len(_SHED_BODY)),
-    (b"retry-after", RETRY_AFTER.encode()),
-)
+_SHED_ANSWER = (
+    b"HTTP/1.1 503 Service Unavailable\r\ncontent-type: application/json\r\n"
+    b"content-length: %d\r\nretry-after: %s\r\n\r\n%s"
+) % (len(_SHED_BODY), RETRY_AFTER.encode(), _SHED_BODY)
 
 
 class OuterMiddleware:
@@ -43,9 +42,6 @@ class OuterMiddleware:
     async def __call__(self, received: Any, receive: Any, send: Any) -> None:
         path = routing_path(received["raw_path"], self._root_path)
         route = path.removeprefix(self._root_path)
-        if self._ingest.is_overloaded and received["method"] == "POST" and route in _EVENT_ROUTES:
-            await self._shed(route, send)
-            return
         # A copy, so that the server still sees HEAD and leaves the body out.
         scope = {**received, "path": path, "root_path": self._root_path, "state": {}}
         if scope["method"] == "HEAD":
@@ -67,12 +63,14 @@ class OuterMiddleware:
             if REASON in scope["state"] and scope["method"] == "POST" and _is_for_events(route):
                 self._note_refusal(scope, status)
 
-    async def _shed(self, route: str, send: Any) -> None:
-        """Answer 503 without routing, reading or logging, since the server is short of CPU."""
-        await send({"type": "http.response.start", "status": 503, "headers": _SHED_HEADERS})
-        await send({"type": "http.response.body", "body": _SHED_BODY})
+    def shed(self, url: bytes, unaccepted: int) -> bytes | None:
+        """Return the whole answer to a POST that is refused unread, since CPU is short."""
+        route = routing_path(url.partition(b"?")[0], self._root_path).removeprefix(self._root_path)
+        if route not in _EVENT_ROUTES or self._ingest.lets_in(unaccepted):
+            return None
         REQUESTS.labels("POST", route, 503).inc()
         self._refusals.record(503, "any", _SHED_REASON)
+        return _SHED_ANSWER
 
     def _note_refusal(self, scope: dict[str, Any], status: int) -> None:
         caller, client, state = scope.get("user"), scope.get("client"), scope["state"]

@@ -3,6 +3,7 @@
 - A client has `--request-timeout` seconds to send its headers, which may be at most 128 KiB.
 - When there are too many connections, the one that has been idle for longest is closed.
 - A request that offers a protocol upgrade, as Java's HTTP client does, keeps its body.
+- Under overload, an event is refused here, which spares the task and the messages of ASGI.
 
 Uvicorn's h11 protocol limits the size of headers and keeps such a body. But it costs more CPU for
 each event, never times headers out, and its `limit_concurrency` lets idle connections block events.
@@ -11,16 +12,22 @@ each event, never times headers out, and its `limit_concurrency` lets idle conne
 import asyncio
 import re
 import resource
+import socket
 from dataclasses import dataclass, field
 from typing import Any
 
 import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+from gabo.http.listener import count_unaccepted
+
 # The longest URL that the parser takes is 64 KiB. This allows as much again for headers.
 _MAX_HEAD_BYTES = 128 * 1024
 _EMPTY_LINE = re.compile(rb"\n\r?\n")
 _LINE_END = re.compile(rb"\r?\n")
+
+SHED = "gabo.shed"
+"""The key in the lifespan's state of `OuterMiddleware.shed`."""
 
 _MAX_CONNECTIONS = 10_000
 _RESERVED_FILES = 256
@@ -42,6 +49,7 @@ class ConnectionLimits:
     """The limits that all connections of one server share."""
 
     header_timeout: float
+    listening: socket.socket
     max_connections: int = field(default_factory=_raise_open_file_limit)
     idle: dict["LimitedProtocol", None] = field(default_factory=dict)
     """The connections that are waiting for a request, oldest first."""
@@ -55,6 +63,7 @@ class LimitedProtocol(HttpToolsProtocol):
         self._head_bytes: int | None = 0  # None while a body is being read
         self._head_without_upgrade = b""
         self._body_left = 0
+        self._is_shed = False
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -116,12 +125,35 @@ class LimitedProtocol(HttpToolsProtocol):
         self._head_bytes = None
         self._body_left = int(dict(self.headers).get(b"content-length", 0))
         self._stop_waiting()
-        super().on_headers_complete()
+        self._is_shed = self._shed()
+        if not self._is_shed:
+            super().on_headers_complete()
+
+    def _shed(self) -> bool:
+        # Not before an earlier request's answer, and not to a client that reads no answers.
+        if self.parser.get_method() != b"POST" or self.flow.write_paused or not self._is_idle():
+            return False
+        # A sudden overload shows first as new connections, of which the server has seen few.
+        is_new = self.cycle is None and not self._is_shed
+        unaccepted = count_unaccepted(self._limits.listening) if is_new else 0
+        if not (shed := self.app_state.get(SHED)) or not (answer := shed(self.url, unaccepted)):
+            return False
+        self.transport.write(answer)
+        self.on_response_complete()
+        return True
+
+    def on_body(self, body: bytes) -> None:
+        if not self._is_shed:
+            super().on_body(body)
 
     def on_message_complete(self) -> None:
-        if not self._head_without_upgrade:
-            self._head_bytes = 0
+        if self._head_without_upgrade:
+            return
+        self._head_bytes = 0
+        if not self._is_shed:
             super().on_message_complete()
+        elif not self.parser.should_keep_alive():
+            self.transport.close()
 
     def on_response_complete(self) -> None:
         super().on_response_complete()

@@ -5,13 +5,16 @@ from collections.abc import Callable
 from functools import partial
 from ssl import SSLContext
 from types import FrameType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import uvicorn
 
 from gabo.config.settings import Settings
-from gabo.http.listener import tls_context
-from gabo.http.protocol import ConnectionLimits, LimitedProtocol
+from gabo.http.listener import BACKLOG, Listener, tls_context
+from gabo.http.protocol import SHED, ConnectionLimits, LimitedProtocol
+
+if TYPE_CHECKING:  # the parent of several processes loads no routes
+    from gabo.http.middleware import OuterMiddleware
 
 # Java clients never retry on a connection that the server has just closed, and load balancers
 # commonly keep theirs for 60 s. This is longer, so that the other side closes first.
@@ -21,12 +24,17 @@ _KEEP_ALIVE_SECONDS = 75
 _DRAIN_SECONDS = 7
 
 
-def uvicorn_config(app: Callable[..., Any], settings: Settings, **options: Any) -> uvicorn.Config:
+def uvicorn_config(
+    app: Callable[..., Any], settings: Settings, listener: Listener, **options: Any
+) -> uvicorn.Config:
     """Build Uvicorn's configuration. It can be pickled for worker processes if `app` can."""
-    protocol: Any = partial(LimitedProtocol, ConnectionLimits(settings.request_timeout))
+    protocol: Any = partial(
+        LimitedProtocol, ConnectionLimits(settings.request_timeout, listener.socket)
+    )
     return uvicorn.Config(
         app,
         http=protocol,
+        backlog=BACKLOG,
         ws="none",
         interface="asgi3",
         ssl_context_factory=partial(_ssl_context, settings) if settings.tls_cert else None,
@@ -46,11 +54,18 @@ def _ssl_context(settings: Settings, *_: object) -> SSLContext:
 class Server(uvicorn.Server):
     """Calls `on_ready` once it answers requests. A signal or `should_exit` makes it drain."""
 
-    def __init__(self, app: Callable[..., Any], settings: Settings, on_ready: Callable[[], None]):
-        super().__init__(uvicorn_config(app, settings, lifespan="off", workers=1))
-        self._on_ready = on_ready
+    def __init__(
+        self,
+        app: "OuterMiddleware",
+        settings: Settings,
+        listener: Listener,
+        on_ready: Callable[[], None],
+    ):
+        super().__init__(uvicorn_config(app, settings, listener, lifespan="off", workers=1))
+        self._on_ready, self._shed = on_ready, app.shed
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        self.lifespan.state[SHED] = self._shed
         await super().startup(sockets)
         self._on_ready()
 

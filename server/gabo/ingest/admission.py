@@ -19,6 +19,12 @@ _MIN_BACKLOG = 200
 _MIN_WAIT_SECONDS = 0.5
 # Producers wait 5 s, so a backlog that takes longer than this to store is refused.
 _BACKLOG_SECONDS = 2
+# While an overload lasts, a longer queue would only make each event wait longer.
+_LASTING_BACKLOG_SECONDS = 0.5
+# More than this at once is judged without a wait, since reading them all takes most of a second.
+_LARGEST_BURST = 1500
+# An event that has waited longer than this keeps its place, so that a refusal comes early.
+_REFUSE_WITHIN_SECONDS = 0.7
 # The others wait undecoded, and can still be refused.
 _MAX_DECODED = 400
 _MAX_PER_ITERATION = 16
@@ -35,26 +41,42 @@ class Admission:
         self._decoded: dict[object, float] = {}
         """When each admitted event arrived, by its task, oldest first."""
         self._finished: deque[float] = deque(maxlen=10_000)
+        self._arriving = 0
+        """Requests that were let in during this iteration, and join the queue in the next."""
         self._scheduled = False
         self._overloaded_at = -inf
 
     @property
     def is_overloaded(self) -> bool:
         """Tell whether the backlog would take over 2 s to store, at the last second's rate."""
-        backlog = len(self._waiting) + len(self._decoded)
+        return self._is_overloaded_with(0)
+
+    def _is_overloaded_with(self, unseen: int) -> bool:
+        backlog = len(self._waiting) + len(self._decoded) + self._arriving + unseen
         if backlog < _MIN_BACKLOG:
             return False
         now = self._clock()
-        oldest = next(iter(self._decoded.values())) if self._decoded else self._waiting[0][0]
+        oldest = next(iter(self._decoded.values()), self._waiting[0][0] if self._waiting else now)
         while self._finished and self._finished[0] < now - 1:
             self._finished.popleft()
-        if backlog <= _BACKLOG_SECONDS * len(self._finished):
-            return False
         # An overload that goes on is seen at once, since a refusal at the door costs the least.
-        if now - oldest > _MIN_WAIT_SECONDS or now - self._overloaded_at < _BACKLOG_SECONDS:
+        goes_on = now - self._overloaded_at < _BACKLOG_SECONDS
+        seconds = _LASTING_BACKLOG_SECONDS if goes_on else _BACKLOG_SECONDS
+        if backlog <= seconds * len(self._finished):
+            return False
+        if goes_on or now - oldest > _MIN_WAIT_SECONDS or backlog > _LARGEST_BURST:
             self._overloaded_at = now
             return True
         return False
+
+    def lets_in(self, unaccepted: int = 0) -> bool:
+        """Decide on a request whose head has arrived, with that many connections behind it."""
+        if self._is_overloaded_with(unaccepted):
+            return False
+        if not self._arriving:
+            asyncio.get_running_loop().call_soon(setattr, self, "_arriving", 0)
+        self._arriving += 1
+        return True
 
     async def __aenter__(self) -> None:
         arrived = self._clock()
@@ -84,7 +106,8 @@ class Admission:
         self._scheduled, waiting = False, self._waiting
         if not waiting:
             return
-        while waiting and self.is_overloaded:
+        refuse_since = self._clock() - _REFUSE_WITHIN_SECONDS
+        while waiting and self.is_overloaded and waiting[-1][0] > refuse_since:
             _answer(waiting.pop()[1], admitted=False)
         while waiting and self._clock() - waiting[0][0] > _LONGEST_WAIT_SECONDS:
             _answer(waiting.popleft()[1], admitted=False)

@@ -88,6 +88,10 @@ class Ingest:
     def is_overloaded(self) -> bool:
         return self._admission.is_overloaded or self._writer.is_overloaded
 
+    def lets_in(self, unaccepted: int) -> bool:
+        """Tell whether to read a request for events that has just begun, or to refuse it unread."""
+        return not self._writer.is_overloaded and self._admission.lets_in(unaccepted)
+
     async def accept(self, body: bytes, caller: Caller) -> None:
         """Store one posted event. A valid one that cannot be applied is kept for a replay."""
         self._writer.check_queue_limit()
