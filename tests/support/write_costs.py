@@ -26,10 +26,16 @@ class Cost:
         async def run(sql, *arguments):
             result = await getattr(self._connection, name)(sql, *arguments)
             self.statements += 1
-            self.rows_loaded += len(result) if name == "fetch" else 0
+            self.rows_loaded += _rows_in(result) if name == "fetch" else 0
             return result
 
         return run
+
+
+def _rows_in(result):
+    """Count also the rows of reads that were sent together, which come as arrays in one row."""
+    together = [rows for row in result for name, rows in row.items() if name.startswith("rows_")]
+    return sum(map(len, together)) if together else len(result)
 
 
 async def cost_of(lineage, events):

@@ -1,6 +1,7 @@
 """Starts the servers that the benchmark compares, each on a new database."""
 
 import asyncio
+import compileall
 import os
 import secrets
 import socket
@@ -81,6 +82,8 @@ async def new_database(postgres_url):
 @asynccontextmanager
 async def running(program, postgres_url):
     """Start a program on a new database, and remove both afterwards."""
+    # As an installation does. Python may be set not to keep what it compiles at a start.
+    compileall.compile_dir(program.checkout / "server", quiet=1)
     async with new_database(postgres_url) as url:
         server = Server(program, url)
         try:

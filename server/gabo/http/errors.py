@@ -6,6 +6,7 @@ import msgspec
 import structlog
 from litestar import Request, Response
 from litestar.exceptions import HTTPException, ValidationException
+from litestar.types import Receive, Scope, Send
 
 from gabo.core.errors import (
     ForbiddenError,
@@ -80,6 +81,12 @@ def answer_failure(request: Request[Any, Any, Any], error: Exception) -> Respons
         headers=headers,
         media_type="application/json",
     )
+
+
+async def send_failure(error: Exception, scope: Scope, receive: Receive, send: Send) -> None:
+    """Answer with the error, for code that runs outside Litestar's handling of exceptions."""
+    request: Request[Any, Any, Any] = Request(scope)
+    await answer_failure(request, error).to_asgi_response(None, request)(scope, receive, send)
 
 
 def _status_and_messages(

@@ -4,13 +4,15 @@ from collections import Counter
 from typing import Any, Literal
 
 import msgspec
-from litestar import Request, post
+from litestar import Litestar, Request, post
+from litestar.types import ASGIApp
 
 from gabo.core.access import Caller, Scope
-from gabo.http.auth import needs
+from gabo.http.auth import authenticate, needs
 from gabo.http.dependencies import Services
-from gabo.http.errors import REASON, REFUSED_IN_BATCH
+from gabo.http.errors import REASON, REFUSED_IN_BATCH, send_failure
 
+EVENT_PATH = "/api/v1/lineage"
 ACCELDATA_PATH = "/torch-pipeline/api/v1/lineage"
 """Where a producer that was set up for Acceldata posts."""
 
@@ -43,7 +45,7 @@ _EVENT = {
 
 
 @post(
-    "/api/v1/lineage",
+    EVENT_PATH,
     opt=needs(Scope.INGEST) | {"body": _EVENT},
     media_type="text/plain",
     response_description="The event is stored.",
@@ -63,6 +65,28 @@ async def _record(request: Request[Caller, Any, Any]) -> None:
     services: Services = request.app.state.services
     async with services.bodies.read(request) as body:
         await services.ingest.accept(body, request.user)
+
+
+def without_routing(app: Litestar) -> ASGIApp:
+    """Answer as `record_event` does, without the router, which would add a tenth to its time."""
+    headers = [(b"content-type", b"text/plain; charset=utf-8"), (b"content-length", b"0")]
+    route = {"route_handler": record_event, "path_template": EVENT_PATH, "path_params": {}}
+
+    @authenticate
+    async def record(scope: Any, receive: Any, send: Any) -> None:
+        await _record(Request(scope, receive))
+
+    async def answer(scope: Any, receive: Any, send: Any) -> None:
+        scope.update(route, litestar_app=app)
+        try:
+            await record(scope, receive, send)
+        except Exception as error:
+            await send_failure(error, scope, receive, send)
+        else:
+            await send({"type": "http.response.start", "status": 201, "headers": headers})
+            await send({"type": "http.response.body"})
+
+    return answer
 
 
 @post(

@@ -2,16 +2,18 @@
 
 import logging
 import time
+from functools import cache
 from typing import Any
 
 import msgspec
 import structlog
-from litestar.types import ASGIApp, Message
+from litestar import Litestar
+from litestar.types import Message
 from prometheus_client import Counter, Histogram
 
 from gabo.http.dependencies import Services
 from gabo.http.errors import REASON, REFUSED_IN_BATCH, RETRY_AFTER, Failure
-from gabo.http.event_routes import ACCELDATA_PATH
+from gabo.http.event_routes import ACCELDATA_PATH, EVENT_PATH, without_routing
 from gabo.http.urls import routing_path
 
 _stdlib_log = logging.getLogger("gabo.http")
@@ -22,7 +24,7 @@ DURATION = Histogram("gabo_http_request_seconds", "Time to answer.", ["method", 
 
 _MAX_LOGGED_LENGTH = 1000
 
-_EVENT_ROUTES = ("/api/v1/lineage", "/api/v1/lineage/batch", ACCELDATA_PATH)
+_EVENT_ROUTES = (EVENT_PATH, "/api/v1/lineage/batch", ACCELDATA_PATH)
 _SHED_REASON = "the server is overloaded: events are waiting too long"
 _SHED_BODY = msgspec.json.encode(Failure(503, _SHED_REASON))
 _SHED_ANSWER = (
@@ -34,8 +36,8 @@ _SHED_ANSWER = (
 class OuterMiddleware:
     """Runs before routing, so that it also sees the requests that match no route."""
 
-    def __init__(self, app: ASGIApp, services: Services) -> None:
-        self.app = app
+    def __init__(self, app: Litestar, services: Services) -> None:
+        self.app, self._record_event = app, without_routing(app)
         self._ingest, self._refusals = services.ingest, services.refusals
         self._root_path = services.settings.root_path
 
@@ -46,6 +48,8 @@ class OuterMiddleware:
         scope = {**received, "path": path, "root_path": self._root_path, "state": {}}
         if scope["method"] == "HEAD":
             scope["method"] = "GET"
+        is_event = route == EVENT_PATH and scope["method"] == "POST" and not scope["query_string"]
+        app = self._record_event if is_event else self.app
         status = 500
         started = time.perf_counter()
 
@@ -57,7 +61,7 @@ class OuterMiddleware:
             await send(message)
 
         try:
-            await self.app(scope, receive, send_and_note_status)  # type: ignore[arg-type]
+            await app(scope, receive, send_and_note_status)  # type: ignore[arg-type]
         finally:
             _count_and_log(scope, path, status, time.perf_counter() - started)
             if REASON in scope["state"] and scope["method"] == "POST" and _is_for_events(route):
@@ -84,12 +88,18 @@ def _is_for_events(path: str) -> bool:
     return path in ("", "/") or path.endswith(("/v1/lineage", "/v1/lineage/batch"))
 
 
+@cache
+def _series(method: str, route: str, status: int) -> tuple[Counter, Histogram]:
+    return REQUESTS.labels(method, route, status), DURATION.labels(method, route)
+
+
 def _count_and_log(scope: dict[str, Any], path: str, status: int, seconds: float) -> None:
     method = scope["method"]
     # The route's pattern and not the path, so that names cannot multiply the series.
     route = scope.get("path_template") or "unmatched"
-    REQUESTS.labels(method, route, status).inc()
-    DURATION.labels(method, route).observe(seconds)
+    requests, duration = _series(method, route, status)
+    requests.inc()
+    duration.observe(seconds)
 
     # A refused write may be an event lost for good, and this line its only trace.
     reason = scope["state"].get(REASON)

@@ -7,6 +7,7 @@ If one iteration decoded every event that had arrived, both would wait for secon
 import asyncio
 from collections import deque
 from collections.abc import Callable
+from itertools import count
 from math import inf
 from time import monotonic
 
@@ -28,6 +29,9 @@ _REFUSE_WITHIN_SECONDS = 0.7
 # The others wait undecoded, and can still be refused.
 _MAX_DECODED = 400
 _MAX_PER_ITERATION = 16
+# The writer needs this many iterations to go from one statement to the next. Decoding one event
+# for each statement keeps Python at work while PostgreSQL is, from a group's start to its commit.
+_ITERATIONS_PER_EVENT = 3
 _LONGEST_WAIT_SECONDS = 3.0
 _CHECK_SECONDS = 0.02
 
@@ -44,6 +48,7 @@ class Admission:
         self._arriving = 0
         """Requests that were let in during this iteration, and join the queue in the next."""
         self._scheduled = False
+        self._iterations = count()
         self._overloaded_at = -inf
 
     @property
@@ -111,7 +116,8 @@ class Admission:
             _answer(waiting.pop()[1], admitted=False)
         while waiting and self._clock() - waiting[0][0] > _LONGEST_WAIT_SECONDS:
             _answer(waiting.popleft()[1], admitted=False)
-        share = min(1 + len(waiting) // 16, _MAX_PER_ITERATION)
+        is_due = next(self._iterations) % _ITERATIONS_PER_EVENT == 0
+        share = min(is_due + len(waiting) // 16, _MAX_PER_ITERATION)
         for _ in range(min(share, len(waiting), _MAX_DECODED - len(self._decoded))):
             _answer(waiting.popleft()[1], admitted=True)
         self._schedule()

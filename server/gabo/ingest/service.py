@@ -41,7 +41,7 @@ _CHUNK_BYTES = 8 * MIB
 _INLINE_BYTES = MIB // 2
 _INLINE_SQL = 16_000
 # Above this size, compressing on another core saves more than the thread costs.
-_COMPRESS_INLINE_BYTES = 32 * 1024
+_COMPRESS_INLINE_BYTES = 8 * 1024
 # One thread keeps up with the loop, and each further one would hold compressors of its own.
 _COMPRESSION_THREAD = ThreadPoolExecutor(1, "compression")
 

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from time import monotonic
+from uuid import UUID
 
 from prometheus_client import Counter, Gauge, Histogram
 
@@ -35,7 +36,7 @@ _QUEUED = Gauge(
 _COMMITS = Histogram("gabo_ingest_commit_seconds", "Time to commit one group of events")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Request:
     entries: Sequence[PreparedEntry]
     size: int
@@ -47,6 +48,9 @@ class _Request:
         """Give the caller its result, unless it already has one or has stopped waiting."""
         if not self.done.done():
             self.done.set_result(error)
+
+    def time_out(self) -> None:
+        self.finish(UnavailableError("the database did not commit in time"))
 
 
 class Writer:
@@ -87,8 +91,8 @@ class Writer:
         for entry in entries:
             if atomic and isinstance(entry.result, Failed):
                 raise _not_stored_error(entry.result)
-        done = asyncio.get_running_loop().create_future()
-        request = _Request(entries, sum(entry.size for entry in entries), atomic, done)
+        loop, size = asyncio.get_running_loop(), sum(entry.size for entry in entries)
+        request = _Request(entries, size, atomic, loop.create_future())
         self._waiting.append(request)
         self._queued_at.append(monotonic())
         self._entries += len(entries)
@@ -96,11 +100,11 @@ class Writer:
         _QUEUED.set(self._entries)
         if self._task is None or self._task.done():
             self._task = asyncio.create_task(self._run())
+        timer = loop.call_later(timeout, request.time_out)
         try:
-            async with asyncio.timeout(timeout):
-                error = await done
-        except TimeoutError:
-            raise UnavailableError("the database did not commit in time") from None
+            error = await request.done
+        finally:
+            timer.cancel()
         if error:
             raise error
 
@@ -121,7 +125,7 @@ class Writer:
         while self._waiting:
             requests = self._next_group()
             try:
-                if awaited := [request for request in requests if not request.done.cancelled()]:
+                if awaited := [request for request in requests if not request.done.done()]:
                     with _COMMITS.time():
                         await self._commit_requests(awaited)
             except Exception as error:
@@ -187,12 +191,7 @@ class Writer:
 
     async def _commit(self, entries: Sequence[PreparedEntry]) -> None:
         async with self._database.writing() as connection:
-            # Under the lock, so that every entry after a change of rules follows the new ones.
-            rules = (await self.refresh_rules(connection)).rules
-            entries = [kept for entry in entries if (kept := prepare_again(entry, rules))]
-            if not entries:
-                return
-            added = await log.append(connection, [entry.row for entry in entries])
+            rules, entries, added = await self._append(connection, entries)
             fresh = [
                 LoggedEntry(seq, entry.row.received_at, entry.result, entry.packed_facets)
                 for entry in entries
@@ -207,6 +206,21 @@ class Writer:
         _STORED.inc(len(fresh) - failed)
         _FAILED.inc(failed)
         _DUPLICATE.inc(len(entries) - len(fresh))
+
+    async def _append(
+        self, connection: Connection, entries: Sequence[PreparedEntry]
+    ) -> tuple[Rules, list[PreparedEntry], dict[UUID, int]]:
+        """Log the entries that the rules keep. Return the rules, the entries and their positions.
+
+        The rules are checked under the lock, so every entry after a change follows the new ones.
+        """
+        known = self._in_force or await self.refresh_rules(connection)
+        kept = [again for entry in entries if (again := prepare_again(entry, known.rules))]
+        rows = [entry.row for entry in kept]
+        added = await log.append_by_rules(connection, rows, known.version) if rows else {}
+        if not added and (await self.refresh_rules(connection)).version != known.version:
+            return await self._append(connection, entries)
+        return known.rules, kept, added
 
 
 def _not_stored_error(failed: Failed) -> GaboError:

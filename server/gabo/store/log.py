@@ -50,6 +50,14 @@ async def append(connection: Connection, rows: Sequence[Row]) -> dict[UUID, int]
     return {row["digest"]: row["seq"] for row in added}
 
 
+async def append_by_rules(
+    connection: Connection, rows: Sequence[Row], version: str | None
+) -> dict[UUID, int]:
+    """Like `append`, but add nothing unless the rules in force have this version."""
+    added = await connection.fetch(_SQL["append_by_rules"], *zip(*rows, strict=True), version)
+    return {row["digest"]: row["seq"] for row in added}
+
+
 async def read_after(connection: Connection, seq: int, limit: int) -> list[Entry]:
     return [Entry(*row) for row in await connection.fetch(_SQL["after"], seq, limit)]
 

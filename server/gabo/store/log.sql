@@ -5,6 +5,14 @@ SELECT * FROM unnest($1::timestamptz[], $2::timestamptz[], $3::uuid[], $4::uuid[
 ON CONFLICT (digest) DO NOTHING
 RETURNING seq, digest
 
+-- name: append_by_rules
+INSERT INTO log (at, received_at, digest, run_id, kind, author, body)
+SELECT * FROM unnest($1::timestamptz[], $2::timestamptz[], $3::uuid[], $4::uuid[], $5::text[],
+                     $6::text[], $7::bytea[])
+WHERE (SELECT value FROM marker WHERE name = 'rules_version') IS NOT DISTINCT FROM $8
+ON CONFLICT (digest) DO NOTHING
+RETURNING seq, digest
+
 -- name: after
 SELECT seq, at, received_at, digest, run_id, kind, author, body
 FROM log WHERE seq > $1 ORDER BY seq LIMIT $2

@@ -3,6 +3,7 @@
 import re
 from datetime import MAXYEAR, UTC, datetime
 from enum import StrEnum
+from functools import lru_cache
 from hashlib import md5
 from typing import Annotated, Any
 from uuid import UUID
@@ -33,10 +34,15 @@ class EventType(StrEnum):
     FAIL = "FAIL"
 
 
+_TYPES = dict(EventType.__members__)
+# An event's own id is parsed twice, and the other events of its run and its children repeat it.
+_parse_uuid = lru_cache(maxsize=256)(UUID)
+
+
 def run_uuid(text: str) -> UUID:
     """Parses a run id. Text that is not a UUID is hashed to the UUID that Marquez gives it."""
     if _UUID.fullmatch(text):
-        return UUID(text)
+        return _parse_uuid(text)
     return UUID(bytes=md5(text.encode(), usedforsecurity=False).digest(), version=3)
 
 
@@ -99,7 +105,7 @@ class Event(BaseModel):
 
     @property
     def type(self) -> EventType:
-        return EventType.__members__.get((self.event_type or "").upper(), EventType.OTHER)
+        return _TYPES.get((self.event_type or "").upper()) or EventType.OTHER
 
     @property
     def label(self) -> str:
@@ -109,9 +115,8 @@ class Event(BaseModel):
         """
         if not self.run:
             return self.kind.upper()
-        if self.event_type and self.event_type.upper() != self.type.value:
-            return UNKNOWN_TYPE_PREFIX + self.event_type[:40]
-        return self.type.value
+        name = (self.event_type or "OTHER").upper()
+        return name if name in _TYPES else f"{UNKNOWN_TYPE_PREFIX}{self.event_type:.40}"
 
     @property
     def subject(self) -> Named:

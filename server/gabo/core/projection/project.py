@@ -46,6 +46,7 @@ _END_STATES = {
     EventType.ABORT: State.ABORTED,
     EventType.FAIL: State.FAILED,
 }
+_CAPTURE_METHODS = frozenset(CaptureMethod)
 _STORED_AS_ROWS = ("schema", "columnLineage", "lineage")
 _BULKY_BYTES = 16 * 1024
 _ATTRIBUTE_LENGTHS = {RunAttribute.USER: 200, RunAttribute.ERROR: 4000}
@@ -205,7 +206,7 @@ class _Projector:
             self.event.subject.facets, "gabo_origin", "origin"
         )
         values = {
-            RunAttribute.ORIGIN: origin if origin in CaptureMethod.__members__.values() else None,
+            RunAttribute.ORIGIN: origin if origin in _CAPTURE_METHODS else None,
             RunAttribute.ERROR: text(facets, "errorMessage", "message"),
             RunAttribute.NOMINAL_START: _time(text(facets, "nominalTime", "nominalStartTime")),
             RunAttribute.NOMINAL_END: _time(text(facets, "nominalTime", "nominalEndTime")),

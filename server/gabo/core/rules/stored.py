@@ -69,6 +69,8 @@ class RulesInForce:
     file: StoredValue | None = None
     decisions: tuple[Decision, ...] = ()
     """Oldest first."""
+    version: str | None = field(default=None, compare=False)
+    """The hash under which the database has them. None if it has no rules, or not these."""
 
     @property
     def identity(self) -> DecidedIdentity:

@@ -7,6 +7,7 @@ from gabo.core.identity.name_history import NEVER
 from gabo.core.names import Name, hash_id
 from gabo.core.projection.run import RunAttribute, RunFacts
 from gabo.core.projection.task_queries import query_token
+from gabo.store.combined_statements import Read, Rows
 from gabo.store.database import Connection
 from gabo.store.derived import changes, rules
 from gabo.store.derived.datasets import Datasets
@@ -19,32 +20,42 @@ _SQL = load_queries(__file__)
 _NAMES_AT_ONCE = 500
 
 
-async def record(connection: Connection, updates: Sequence[RunUpdate], datasets: Datasets) -> None:
-    """Match these runs, which must be saved, with the other reports of the same query id."""
-    runs = [update.after.facts for update in updates if update.after and update.has_event]
-    called, reached = _by_query_id(runs)
-    if not (called or reached):
-        return
-    clusters = list({cluster for _, cluster in reached})
-    ((new_cluster, others),) = await connection.fetch(
-        _SQL["other_reports"],
-        [hash_id(cluster, cluster) for cluster in clusters],
-        [query_token(id_) for id_, _ in called],
-        [query_token(id_) for id_, _ in reached],
-    )
-    called, reached = _by_query_id([*runs, *(unpack_facts(one, RunFacts) for one in others)])
-    pairs = {(cluster, cluster): "" for cluster in clusters if new_cluster}
-    cluster_of = dict(sorted(reached))
-    for id_, address in sorted(called):
-        if (cluster := cluster_of.get(id_, address)) != address:
-            pairs.setdefault((address, cluster), id_)
-    if not pairs:
-        return
-    before = await datasets.current_rules()
-    rows = [(hash_id(*pair), *pair, id_) for pair, id_ in pairs.items()]
-    await write_rows(connection, _SQL["add"], rows)
-    if await datasets.current_rules(reload=True) is not before:
-        await _map_names_again(connection, datasets)
+class Reports:
+    """Matches the runs of a batch, which must be saved, with other reports of the same query id."""
+
+    def __init__(self, updates: Sequence[RunUpdate]) -> None:
+        self._runs = [update.after.facts for update in updates if update.after and update.has_event]
+        self._called, self._reached = _by_query_id(self._runs)
+        self._clusters = list({cluster for _, cluster in self._reached})
+
+    def find_others(self) -> Read | None:
+        tokens = (
+            [hash_id(cluster, cluster) for cluster in self._clusters],
+            [query_token(id_) for id_, _ in self._called],
+            [query_token(id_) for id_, _ in self._reached],
+        )
+        return Read(_SQL["other_reports"], tokens) if any(tokens) else None
+
+    async def record(self, connection: Connection, found: Rows, datasets: Datasets) -> None:
+        """Record what the batch proves, together with the rows that `find_others` found."""
+        new_cluster, others = found[0] if found else (False, ())
+        if not (new_cluster or others or self._called):
+            return
+        called, reached = _by_query_id(
+            [*self._runs, *(unpack_facts(one, RunFacts) for one in others)]
+        )
+        pairs = {(cluster, cluster): "" for cluster in self._clusters if new_cluster}
+        cluster_of = dict(sorted(reached))
+        for id_, address in sorted(called):
+            if (cluster := cluster_of.get(id_, address)) != address:
+                pairs.setdefault((address, cluster), id_)
+        if not pairs:
+            return
+        before = await datasets.current_rules()
+        rows = [(hash_id(*pair), *pair, id_) for pair, id_ in pairs.items()]
+        await write_rows(connection, _SQL["add"], rows)
+        if await datasets.current_rules(reload=True) is not before:
+            await _map_names_again(connection, datasets)
 
 
 def _by_query_id(runs: Sequence[RunFacts]) -> tuple[set[tuple[str, str]], set[tuple[str, str]]]:

@@ -12,7 +12,7 @@ from gabo.core.events.metadata_edit import MetadataEdit
 from gabo.core.projection.project import Projection
 from gabo.core.rules import Rules
 from gabo.core.rules.stored import RULES
-from gabo.store.combined_writes import combining_writes
+from gabo.store.combined_statements import combining_writes, fetch_together
 from gabo.store.database import Connection
 from gabo.store.derived import (
     activity,
@@ -32,7 +32,9 @@ from gabo.store.derived.datasets import Datasets
 from gabo.store.derived.jobs import Jobs
 from gabo.store.derived.runs import Runs, RunUpdate
 
-_WRITTEN_BY_MOST_EVENTS = frozenset({"activity", "dataset", "run", "run_dataset", "job", "usage"})
+_WRITTEN_BY_MOST_EVENTS = frozenset(
+    {"activity", "dataset", "run", "run_dataset", "job", "usage", "edge"}
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,11 +77,23 @@ async def _apply_events(
     connection: Connection, events: Sequence[tuple[LoggedEntry, Projection]], config: Rules
 ) -> None:
     runs, datasets = Runs(connection), Datasets(connection, config.identity)
-    await runs.merge({entry.seq: projection for entry, projection in events})
-    saved = await _save(connection, runs, datasets, events)
+    projections = [projection for _, projection in events]
+    facets = content.Facets(projections)
+    datasets.add_events(projections)
+    stored_runs, stored_datasets, missing = await fetch_together(
+        connection, runs.expect(projections), datasets.expect(), facets.find_missing()
+    )
+    runs.merge({entry.seq: projection for entry, projection in events}, stored_runs)
+    datasets.take(stored_datasets)
+    packed = {id_: facet for entry, _ in events for id_, facet in entry.packed_facets.items()}
+    source_datasets, new_schemas = await facets.store(connection, missing, packed)
+    for name in source_datasets:
+        datasets.add_name(name)
+
+    saved = await _save(connection, runs, datasets, events, new_schemas)
     moved = await work_tables.fold(connection, saved, datasets)
     if moved.updates():
-        await _save(connection, moved, Datasets(connection, config.identity), ())
+        await _save(connection, moved, Datasets(connection, config.identity), (), {})
 
 
 async def _save(
@@ -87,6 +101,7 @@ async def _save(
     runs: Runs,
     datasets: Datasets,
     events: Sequence[tuple[LoggedEntry, Projection]],
+    new_schemas: Mapping[int, set[str]],
 ) -> list[RunUpdate]:
     """Write the changed runs and all that follows from them, and return their updates."""
     jobs = Jobs(connection)
@@ -95,13 +110,7 @@ async def _save(
     await parents.link(connection, runs)
     await inferred_states.end_with_spark_applications(runs)
     updates = runs.updates()
-
-    projections = [projection for _, projection in events]
-    packed = {id_: facet for entry, _ in events for id_, facet in entry.packed_facets.items()}
-    source_datasets, new_schemas = await content.store(connection, projections, packed)
-    for name in source_datasets:
-        datasets.add_name(name)
-    datasets.add_events(projections, updates)
+    datasets.add_runs(updates)
     await changes.record(connection, updates, datasets)
 
     await activity.count(connection, [(entry.received_at, event) for entry, event in events])
@@ -109,7 +118,12 @@ async def _save(
     await runs.save(await inferred_states.follow_children(connection, runs, updates), {})
     changed_jobs = await jobs.save(runs.updates())
     await edges.save(connection, updates, datasets.assignments, changed_jobs)
-    await addresses.record(connection, updates, datasets)
+    reports = addresses.Reports(updates)
+    unmarked, other_reports = await fetch_together(
+        connection, edges.find_jobs_to_mark(updates), reports.find_others()
+    )
+    await edges.mark_current(connection, updates, changed_jobs.union(id_ for (id_,) in unmarked))
+    await reports.record(connection, other_reports, datasets)
 
     after = (update.after for update in updates)
     ddl_runs = [run.key for run in after if run and run.facts.query and run.facts.query.changes]

@@ -11,6 +11,7 @@ from gabo.core.names import Name, hash_id
 from gabo.core.projection.columns import ColumnEdge, columns_of, edges_in_pieces, edges_of
 from gabo.core.projection.facets import value_at
 from gabo.core.projection.project import Blob, FacetRows, Projection
+from gabo.store.combined_statements import Read, Rows
 from gabo.store.database import Connection
 from gabo.store.named_sql import load_queries, write_rows
 from gabo.store.packing import pack_facet
@@ -30,7 +31,7 @@ class FacetCompressor:
     """Compresses an event's new facets before the write lock is taken.
 
     Most facets repeat and are already stored, so it skips those that it has compressed before.
-    That is only a guess at what the database holds: `store` compresses any that it still lacks.
+    That is only a guess at what the database holds: `Facets` compresses any that it still lacks.
     """
 
     def __init__(self) -> None:
@@ -45,47 +46,58 @@ class FacetCompressor:
         return packed
 
 
-async def store(
-    connection: Connection, projections: Iterable[Projection], packed: Mapping[int, bytes]
-) -> tuple[set[Name], dict[int, set[str]]]:
-    """Store the facets that are new, and the column and column-lineage rows made from them.
+class Facets:
+    """The facets of a batch, and the column and column-lineage rows that are made from them."""
 
-    `packed` holds the facets that are already compressed. Return the source datasets of new column
-    lineage, and the column descriptions of each dataset that has a new schema.
-    """
-    blobs: dict[int, Blob] = {}
-    expansions: dict[int, FacetRows] = {}
-    for projection in projections:
-        blobs |= projection.blobs
-        expansions |= projection.facet_rows
-    if not blobs:
-        return set(), {}
-    fresh_expansions = await _store_blobs(connection, blobs, packed, expansions)
+    def __init__(self, projections: Iterable[Projection]) -> None:
+        self._blobs: dict[int, Blob] = {}
+        self._expansions: dict[int, FacetRows] = {}
+        for projection in projections:
+            self._blobs |= projection.blobs
+            self._expansions |= projection.facet_rows
 
-    columns: _Rows = []
-    edges: _Rows = []
-    source_datasets: set[Name] = set()
-    described: dict[int, set[str]] = {}
-    for id_ in fresh_expansions:
-        dataset_id, blob_id, prewritten_sources = expansions[id_]
-        blob = blobs[blob_id]
-        if blob.name == "schema":
-            for position, column in enumerate(columns_of(msgspec.json.decode(blob.content))):
-                described.setdefault(dataset_id, set()).add(column.description or "")
-                columns.append(
-                    (dataset_id, hash_id(column.name), position, column.name, column.type)
-                )
-        # A replay may have replaced the table since the rows were written, before the lock.
-        elif prewritten_sources and await connection.fetchval(_SQL["has_column_edges"], id_):
-            source_datasets |= prewritten_sources
-        else:
-            rows, sources = _column_edges(id_, dataset_id, blob)
-            edges += rows
-            source_datasets |= sources
-    await write_rows(connection, _SQL["add_expansions"], [(id_,) for id_ in fresh_expansions])
-    await write_rows(connection, _SQL["add_columns"], columns)
-    await write_rows(connection, _SQL["add_column_edges"], edges)
-    return source_datasets, described
+    def find_missing(self) -> Read | None:
+        ids = list(self._blobs), list(self._expansions)
+        return Read(_SQL["missing"], ids) if self._blobs else None
+
+    async def store(
+        self, connection: Connection, missing: Rows, packed: Mapping[int, bytes]
+    ) -> tuple[set[Name], dict[int, set[str]]]:
+        """Store what `find_missing` found. `packed` holds the facets that are already compressed.
+
+        Return the source datasets of new column lineage, and the column descriptions of each
+        dataset that has a new schema.
+        """
+        blobs, expansions = self._blobs, self._expansions
+        fresh_blobs, fresh_expansions = missing[0] if missing else ((), ())
+        if not (fresh_blobs or fresh_expansions):
+            return set(), {}
+        await _store_blobs(connection, {id_: blobs[id_] for id_ in fresh_blobs}, packed)
+
+        columns: _Rows = []
+        edges: _Rows = []
+        source_datasets: set[Name] = set()
+        described: dict[int, set[str]] = {}
+        for id_ in fresh_expansions:
+            dataset_id, blob_id, prewritten_sources = expansions[id_]
+            blob = blobs[blob_id]
+            if blob.name == "schema":
+                for position, column in enumerate(columns_of(msgspec.json.decode(blob.content))):
+                    described.setdefault(dataset_id, set()).add(column.description or "")
+                    columns.append(
+                        (dataset_id, hash_id(column.name), position, column.name, column.type)
+                    )
+            # A replay may have replaced the table since the rows were written, before the lock.
+            elif prewritten_sources and await connection.fetchval(_SQL["has_column_edges"], id_):
+                source_datasets |= prewritten_sources
+            else:
+                rows, sources = _column_edges(id_, dataset_id, blob)
+                edges += rows
+                source_datasets |= sources
+        await write_rows(connection, _SQL["add_expansions"], [(id_,) for id_ in fresh_expansions])
+        await write_rows(connection, _SQL["add_columns"], columns)
+        await write_rows(connection, _SQL["add_column_edges"], edges)
+        return source_datasets, described
 
 
 async def store_large_facets(
@@ -99,7 +111,9 @@ async def store_large_facets(
     blobs = {id_: b for id_, b in sorted(projection.blobs.items()) if len(b.content) > _SMALL_BYTES}
     expansions = dict(projection.facet_rows)
     wanted = sorted(id_ for id_, expansion in expansions.items() if expansion.blob in blobs)
-    for id_ in await _store_blobs(connection, blobs, packed, wanted):
+    [(fresh_blobs, fresh_expansions)] = await connection.fetch(_SQL["missing"], list(blobs), wanted)
+    await _store_blobs(connection, {id_: blobs[id_] for id_ in fresh_blobs}, packed)
+    for id_ in fresh_expansions:
         dataset_id, blob_id, _ = expansions[id_]
         blob = blobs[blob_id]
         if blob.name != "schema":
@@ -112,22 +126,14 @@ async def store_large_facets(
 
 
 async def _store_blobs(
-    connection: Connection,
-    blobs: dict[int, Blob],
-    packed: Mapping[int, bytes],
-    expansions: Iterable[int],
-) -> list[int]:
-    """Store the facets that are missing. Return the expansions that are missing too."""
-    fresh_blobs, fresh_expansions = (
-        await connection.fetch(_SQL["missing"], list(blobs), list(expansions))
-    )[0]
-    fresh = {id_: blobs[id_] for id_ in fresh_blobs if id_ not in packed}
+    connection: Connection, blobs: dict[int, Blob], packed: Mapping[int, bytes]
+) -> None:
+    fresh = {id_: blob for id_, blob in blobs.items() if id_ not in packed}
     large = sum(len(blob.content) for blob in fresh.values()) > MIB
     rows = await asyncio.to_thread(_blob_rows, fresh) if large else _blob_rows(fresh)
-    rows += [(id_, blobs[id_].name, packed[id_]) for id_ in fresh_blobs if id_ in packed]
+    rows += [(id_, blobs[id_].name, packed[id_]) for id_ in blobs if id_ in packed]
     # One order for every transaction, so that two that write the same facets cannot deadlock.
     await write_rows(connection, _SQL["add_blobs"], sorted(rows))
-    return list(fresh_expansions)
 
 
 def _blob_rows(blobs: dict[int, Blob]) -> _Rows:

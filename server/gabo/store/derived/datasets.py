@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from typing import Any
 
 from gabo.core.identity.nodes import NodeAssignment
 from gabo.core.identity.paths import folders_above, wildcards_for, without_partitions
@@ -20,6 +21,7 @@ from gabo.core.projection.facets import blob_of, detail_of
 from gabo.core.projection.project import Projection
 from gabo.core.projection.run import Role
 from gabo.core.rules.identity import Canonical, Identity
+from gabo.store.combined_statements import Read, Rows
 from gabo.store.database import Connection
 from gabo.store.derived import nodes
 from gabo.store.derived.runs import RunUpdate
@@ -35,6 +37,8 @@ class Datasets:
         self._connection, self.rules = connection, rules
         self._has_addresses = False
         self._pending: dict[int, DatasetFacts] = {}
+        self._read_ahead: dict[int, Any] = {}
+        """Rows by name id, and None for a name that has none."""
         self._named_by_events: set[int] = set()
         self._hidden_by_edit: set[int] = set()
         self._for_events = False
@@ -63,8 +67,7 @@ class Datasets:
         self.add_name(rule.name)
         self.add_name(rule.shown)
 
-    def add_events(self, projections: Iterable[Projection], updates: Iterable[RunUpdate]) -> None:
-        self._for_events = True
+    def add_events(self, projections: Iterable[Projection]) -> None:
         for projection in projections:
             event = projection.run
             written = written_at(event)
@@ -77,6 +80,18 @@ class Datasets:
             for name, other, presence in projection.symlinks:
                 self._add(symlink_facts(name, other, event.created_at, projection.producer))
                 self._add(DatasetFacts(other, presence))
+
+    def expect(self) -> Read | None:
+        """Return the read of the names collected so far, for a caller that has others to send."""
+        self._read_ahead = dict.fromkeys(self._pending)
+        return Read(_SQL["load"], (list(self._pending),)) if self._pending else None
+
+    def take(self, rows: Rows) -> None:
+        """Keep the rows that `expect` asked for. They must not change before the next `save`."""
+        self._read_ahead |= {row[0]: row for row in rows}
+
+    def add_runs(self, updates: Iterable[RunUpdate]) -> None:
+        self._for_events = True
         for update in updates:
             if run := update.after:
                 alive_at = datasets_existed_at(run.facts)
@@ -152,14 +167,15 @@ class Datasets:
         self._pending[id_] = known.merge(facts) if known else facts
 
     async def _load(self, ids: Iterable[int]) -> dict[int, DatasetFacts]:
-        stored = {}
-        if wanted := list(ids):
-            rows = await self._connection.fetch(_SQL["load"], wanted)
-            for id_, packed, hidden_by_edit, *assignment in rows:
-                if hidden_by_edit:
-                    self._hidden_by_edit.add(id_)
-                stored[id_] = unpack_facts(packed, DatasetFacts)
-                self.assignments[id_] = NodeAssignment(*assignment)
+        stored, ahead, self._read_ahead = {}, self._read_ahead, {}
+        rows = list(filter(None, ahead.values()))
+        if wanted := [id_ for id_ in ids if id_ not in ahead]:
+            rows += await self._connection.fetch(_SQL["load"], wanted)
+        for id_, packed, hidden_by_edit, *assignment in rows:
+            if hidden_by_edit:
+                self._hidden_by_edit.add(id_)
+            stored[id_] = unpack_facts(packed, DatasetFacts)
+            self.assignments[id_] = NodeAssignment(*assignment)
         return stored
 
 

@@ -11,6 +11,7 @@ from gabo.core.projection.facets import text
 from gabo.core.projection.producers import airflow, trino
 from gabo.core.projection.run import Role, RunAttribute, State
 from gabo.core.projection.task_queries import ParentEvidence
+from gabo.store.combined_statements import Read
 from gabo.store.database import Connection
 from gabo.store.derived.runs import Run, RunUpdate, changed_dataset_rows
 from gabo.store.named_sql import load_queries, write_rows
@@ -29,10 +30,8 @@ async def save(
 ) -> None:
     """Extend each edge's first and last time with these runs, and add their reads.
 
-    If a run was removed or moved to another job, which is rare, its old job's edges are rebuilt
-    from the remaining runs. `changed_jobs` are those whose current edges must be marked again.
+    `changed_jobs` are those whose current edges changed. `mark_current` must follow.
     """
-    stale = {u.before.job_id for u in updates if u.before and _invalidates_edges(u.before, u.after)}
     observed: dict[tuple[int, int, Role], tuple[datetime, tuple[datetime, str]]] = {}
     reads: Counter[_Read] = Counter()
     last_reads: dict[_Read, datetime] = {}
@@ -58,27 +57,30 @@ async def save(
     await write_rows(
         connection, _SQL["add_reads"], [(*r, n, last_reads[r]) for r, n in reads.items()]
     )
+    await write_rows(connection, _SQL["upsert"], edges)
     await _save_tries(connection, updates)
     await _add_definitions(
         connection, [u for u in updates if u.after and u.after.job_id in changed_jobs]
     )
-    jobs, parents = _jobs_and_parents_to_check(updates)
-    to_mark = set(changed_jobs)
-    if edges or jobs or parents:
-        columns = zip(*edges, strict=True) if edges else [()] * 7
-        to_mark.update(
-            id_ for (id_,) in await connection.fetch(_SQL["upsert"], *columns, jobs, parents)
-        )
+
+
+async def mark_current(
+    connection: Connection, updates: Sequence[RunUpdate], jobs: set[int]
+) -> None:
+    """Mark the current edges of these jobs.
+
+    If a run was removed or moved to another job, which is rare, its old job's edges are first
+    rebuilt from the remaining runs.
+    """
+    stale = {u.before.job_id for u in updates if u.before and _invalidates_edges(u.before, u.after)}
     recounted = [(id_,) for id_ in stale if id_ is not None]
     await write_rows(connection, _SQL["delete"], recounted)
     await write_rows(connection, _SQL["rebuild"], recounted)
-    await write_rows(
-        connection, _SQL["mark_current"], [*{*recounted, *((id_,) for id_ in to_mark)}]
-    )
+    await write_rows(connection, _SQL["mark_current"], [*{*recounted, *((id_,) for id_ in jobs)}])
 
 
-def _jobs_and_parents_to_check(updates: Sequence[RunUpdate]) -> tuple[list[int], list[UUID]]:
-    """List the jobs whose edges may come from several runs, and the runs that began or ended.
+def find_jobs_to_mark(updates: Sequence[RunUpdate]) -> Read | None:
+    """Return the read of the jobs whose current edges may come from several runs.
 
     The start and the end of a parent run decide whether the siblings before it still count.
     """
@@ -93,7 +95,7 @@ def _jobs_and_parents_to_check(updates: Sequence[RunUpdate]) -> tuple[list[int],
         spans = {(run.facts.at, run.facts.ended_at, run.facts.placeholder) for run in versions}
         if len(spans) == len(versions):
             parents.update(run.facts.id for run in versions if not run.facts.static)
-    return list(jobs), list(parents)
+    return Read(_SQL["jobs_to_mark"], (list(jobs), list(parents))) if jobs or parents else None
 
 
 def _facet_parent(run: Run) -> UUID | None:

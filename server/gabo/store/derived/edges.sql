@@ -1,32 +1,27 @@
 -- name: upsert
--- Also finds the jobs in $8, and those with a run under a parent in $9, whose current edges may
--- depend on other runs: they have, or once had, an edge that their last completed run lacks.
-WITH saved AS (
-    INSERT INTO edge (job_id, dataset_id, role, node_id, first_seen, last_seen, origin)
-    SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::text[], $4::bigint[], $5::timestamptz[],
-                         $6::timestamptz[], $7::text[])
-    ON CONFLICT (job_id, dataset_id, role) DO UPDATE
-    SET first_seen = least(edge.first_seen, excluded.first_seen),
-        last_seen = greatest(edge.last_seen, excluded.last_seen),
-        node_id = CASE WHEN excluded.last_seen > edge.last_seen
-                       THEN excluded.node_id ELSE edge.node_id END,
-        origin = CASE WHEN (excluded.last_seen, excluded.origin) > (edge.last_seen, edge.origin)
-                      THEN excluded.origin ELSE edge.origin END
-    RETURNING job_id, dataset_id, role
-), wanted AS MATERIALIZED (
+INSERT INTO edge (job_id, dataset_id, role, node_id, first_seen, last_seen, origin)
+SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::text[], $4::bigint[], $5::timestamptz[],
+                     $6::timestamptz[], $7::text[])
+ON CONFLICT (job_id, dataset_id, role) DO UPDATE
+SET first_seen = least(edge.first_seen, excluded.first_seen),
+    last_seen = greatest(edge.last_seen, excluded.last_seen),
+    node_id = CASE WHEN excluded.last_seen > edge.last_seen
+                   THEN excluded.node_id ELSE edge.node_id END,
+    origin = CASE WHEN (excluded.last_seen, excluded.origin) > (edge.last_seen, edge.origin)
+                  THEN excluded.origin ELSE edge.origin END
+
+-- name: jobs_to_mark
+-- Finds the jobs in $1, and those with a run under a parent in $2, whose current edges may depend
+-- on other runs: they have, or once had, an edge that their last completed run lacks.
+WITH wanted AS MATERIALIZED (
     SELECT id, (SELECT current_run FROM job WHERE job.id = affected.id) AS current_run
-    FROM (SELECT unnest($8::bigint[])
+    FROM (SELECT unnest($1::bigint[])
           UNION
-          SELECT child.job_id FROM unnest($9::uuid[]) parent (id),
+          SELECT child.job_id FROM unnest($2::uuid[]) parent (id),
           LATERAL (SELECT job_id FROM run
                    WHERE parent_id = parent.id AND parent_link = 'facet' AND shape IS NOT NULL
                    OFFSET 0) child) affected (id)
 )
-SELECT id FROM wanted JOIN saved ON saved.job_id = wanted.id
-WHERE NOT EXISTS (
-    SELECT FROM run_dataset
-    WHERE (run_key, dataset_id, role) = (current_run, saved.dataset_id, saved.role) OFFSET 0)
-UNION
 SELECT id FROM wanted
 WHERE EXISTS (
     SELECT FROM edge WHERE job_id = wanted.id AND NOT EXISTS (

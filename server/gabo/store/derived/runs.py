@@ -17,6 +17,7 @@ from gabo.core.projection.project import Projection
 from gabo.core.projection.run import RunAttribute, RunFacts
 from gabo.core.projection.run_datasets import RunDatasetRow, edge_hash, run_dataset_rows, version_of
 from gabo.core.projection.task_queries import ParentEvidence, ParentRun, query_token, task_token
+from gabo.store.combined_statements import Read, Rows
 from gabo.store.database import Connection
 from gabo.store.named_sql import array_literal, load_queries, write_rows
 from gabo.store.packing import pack_facts, unpack_facts
@@ -98,13 +99,18 @@ class Runs:
         self.by_id: dict[UUID, list[RunUpdate]] = {}
         """All runs for each run id in the batch. Two jobs may report the same run id."""
 
-    async def merge(self, projections: Mapping[int, Projection]) -> None:
+    def expect(self, projections: Iterable[Projection]) -> Read:
+        """Return the read of the runs that these events name, whose rows `merge` needs."""
+        self.by_id = {run.id: [] for p in projections for run in (p.run, *p.cited)}
+        return Read(_SQL["by_id"], (list(self.by_id),))
+
+    def merge(self, projections: Mapping[int, Projection], stored: Rows) -> None:
         """Merge the events, given by log position, into their runs.
 
         A new run gets the key `2 * position`. A parent that has not reported yet gets a placeholder
         run with the key `2 * position + 1`, and a root the negative of that.
         """
-        await self.load_ids(run.id for p in projections.values() for run in (p.run, *p.cited))
+        self._index(self._take(stored))
         for seq, projection in projections.items():
             self._add(2 * seq, projection.run).has_event = True
         for seq, projection in projections.items():
@@ -120,14 +126,20 @@ class Runs:
         """Add all runs with these ids to `by_id`."""
         if missing := set(ids) - self.by_id.keys():
             self.by_id |= {id_: [] for id_ in missing}
-            for update in await self.load(_SQL["by_id"], list(missing)):
-                assert update.before is not None
-                self.by_id[update.before.facts.id].append(update)
+            self._index(await self.load(_SQL["by_id"], list(missing)))
 
     async def load(self, sql: str, *arguments: object) -> list[RunUpdate]:
         """Load the runs that a query selects. Those already loaded keep their changes."""
+        return self._take(await self._connection.fetch(sql, *arguments))
+
+    def _index(self, loaded: Iterable[RunUpdate]) -> None:
+        for update in loaded:
+            assert update.before is not None
+            self.by_id[update.before.facts.id].append(update)
+
+    def _take(self, rows: Rows) -> list[RunUpdate]:
         found = []
-        for key, packed, job_id, *parent in await self._connection.fetch(sql, *arguments):
+        for key, packed, job_id, *parent in rows:
             if key not in self.by_key:
                 parent_run = (
                     ParentRun(parent[0], parent[1], ParentEvidence(parent[2]))

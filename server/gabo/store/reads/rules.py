@@ -1,5 +1,7 @@
 """Reads the rules in force, which all servers on a database share."""
 
+from dataclasses import replace
+
 import msgspec
 
 from gabo.core.rules.identity import Identity
@@ -38,6 +40,7 @@ async def read_rules(connection: Connection) -> RulesInForce:
         StoredValue(topic, name, msgspec.json.decode(value), author, at)
         for _, topic, name, value, author, at in rows
     )
+    rules = replace(rules, version=rows[0]["version"] if rows else version)
     if len(_by_version) >= _KEPT_VERSIONS:
         _by_version.clear()
     if rows:

@@ -1,16 +1,39 @@
-"""Send consecutive writes to different tables as one statement, which saves a trip for each."""
+"""Send several reads, or writes to different tables, as one statement. Each saves a round trip."""
 
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable, Sequence
 from contextlib import asynccontextmanager
 from functools import cache
-from typing import Any, cast
+from typing import Any, NamedTuple, TypeAlias, cast
 
 from gabo.store.database import Connection
 
 _WRITE = re.compile(r"(?:INSERT INTO|UPDATE) (\w+)")
 _READS_A_TABLE = re.compile(r"\b(?:FROM\s(?!unnest\()|JOIN\b)")
 _PARAMETER = re.compile(r"\$(\d+)")
+# asyncpg decodes an array inside a row only once it has met that type outside one.
+_ARRAY_TYPES = "NULL::bigint[], NULL::bytea[], NULL::timestamptz[]"
+
+Rows: TypeAlias = Sequence[Any]
+"""Records or tuples, so a column is found by its position only."""
+
+
+class Read(NamedTuple):
+    sql: str
+    arguments: tuple[object, ...]
+
+
+async def fetch_together(connection: Connection, *reads: Read | None) -> list[Rows]:
+    """Return the rows of each read, and no rows for a None."""
+    wanted = [read for read in reads if read]
+    found: Iterable[Rows] = ()
+    if len(wanted) == 1:
+        found = [await connection.fetch(wanted[0].sql, *wanted[0].arguments)]
+    elif wanted:
+        sql = _combine_reads(*((read.sql, len(read.arguments)) for read in wanted))
+        [found] = await connection.fetch(sql, *(one for read in wanted for one in read.arguments))
+    results = iter(found)
+    return [next(results) if read else () for read in reads]
 
 
 @asynccontextmanager
@@ -44,7 +67,7 @@ class _CombiningConnection:
     async def flush(self) -> None:
         writes, self._waiting = self._waiting.values(), {}
         if writes:
-            sql = _combine(*((sql, len(arguments)) for sql, arguments in writes))
+            sql = _combine_writes(*((sql, len(arguments)) for sql, arguments in writes))
             await self._connection.execute(sql, *(one for _, given in writes for one in given))
 
     def __getattr__(self, name: str) -> Callable[..., Awaitable[Any]]:
@@ -65,14 +88,27 @@ def _written_table(sql: str) -> str:
 
 
 @cache
-def _combine(*statements: tuple[str, int]) -> str:
+def _combine_writes(*statements: tuple[str, int]) -> str:
     """Join statements, each given with its number of parameters: `WITH write_0 AS (first) last`."""
+    *first, last = _number_parameters_through(statements)
+    earlier = ", ".join(f"write_{n} AS (\n{sql}\n)" for n, sql in enumerate(first))
+    return f"WITH {earlier}\n{last}" if earlier else last
+
+
+@cache
+def _combine_reads(*statements: tuple[str, int]) -> str:
+    """Join statements into one that returns one row, with an array of rows for each."""
+    parts = _number_parameters_through(statements)
+    arrays = (f"ARRAY(SELECT r FROM (\n{sql}\n) r) AS rows_{n}" for n, sql in enumerate(parts))
+    return f"SELECT {', '.join(arrays)}, {_ARRAY_TYPES}"
+
+
+def _number_parameters_through(statements: Sequence[tuple[str, int]]) -> list[str]:
     parts, before = [], 0
     for sql, count in statements:
         parts.append(_shift_parameters(sql, before))
         before += count
-    earlier = ", ".join(f"write_{n} AS (\n{sql}\n)" for n, sql in enumerate(parts[:-1]))
-    return f"WITH {earlier}\n{parts[-1]}" if earlier else parts[-1]
+    return parts
 
 
 def _shift_parameters(sql: str, by: int) -> str:
