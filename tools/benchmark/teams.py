@@ -1,20 +1,25 @@
 """Times the same reads for an admin and for a member of one of thirty teams.
 
-`python -m tools.benchmark.teams URL` fills the empty server there first. It reads the admin's token
-from GABO_API_KEY, and from GABO_TEAM_TOKEN what `gabo token create member --teams-only` printed.
+`python -m tools.benchmark.teams URL [TRAFFIC ...]` fills the empty server there first. It reads the
+admin's token from GABO_API_KEY, and from GABO_TEAM_TOKEN what `gabo token create member
+--teams-only` printed.
+
+Each read is timed on an idle server, right after an event that repeats known lineage, and right
+after an event that adds a job and a table to one of the teams.
 """
 
 import os
 import random
 import sys
 import time
+from itertools import count
 from statistics import median
 
 import httpx
 
 from tests.support.events import column_lineage, dataset, facet, run_event
 
-TEAMS, TABLES, OWN, ASKED = 30, 100, 15, 40
+TEAMS, TABLES, OWN, ASKED = 30, 100, 15, 100
 COLUMNS = [f"column_{number}" for number in range(10)]
 
 
@@ -22,7 +27,7 @@ def table(team, number):
     return f"lake.team_{team}.table_{number}"
 
 
-def event(team, number):
+def event(team, number, **run):
     """Fill a table from the team's last, or every tenth from one of the team before."""
     source = table(team, number - 1) if number % 10 else table(team - 1, number + 2)
     typed = ", ".join(f"{column} varchar" for column in COLUMNS)
@@ -31,10 +36,10 @@ def event(team, number):
     return run_event(
         f"build_{team}_{number}",
         namespace=f"airflow-{team}",
-        at=team * TABLES + number,
         inputs=[dataset(source, typed)],
         outputs=[dataset(table(team, number), typed, columnLineage=lineage)],
         job_facets={"sql": facet(query=sql)},
+        **({"at": team * TABLES + number} | run),
     )
 
 
@@ -64,7 +69,36 @@ READS = {
 }
 
 
-def main(url):
+def arrivals(admin):
+    """Map the name of each kind of traffic to a function that sends one event of it."""
+    pick = random.Random()
+    numbers = count(admin.get("/api/v2/jobs").raise_for_status().json()["totalCount"])
+
+    def send(number):
+        team = pick.randrange(TEAMS)
+        sent = event(team, number, run=f"{pick.random()}", at=TEAMS * TABLES)
+        admin.post("/api/v1/lineage", json=sent).raise_for_status()
+
+    return {
+        "idle": lambda: None,
+        "new runs": lambda: send(pick.randrange(TABLES)),
+        "new tables": lambda: send(next(numbers)),
+    }
+
+
+def medians(admin, member, path, before_each):
+    pick, took = random.Random(1), {admin: [], member: []}
+    for _ in range(ASKED):
+        asked = path(table(OWN, pick.randrange(TABLES)))
+        for client in pick.sample([admin, member], 2):
+            before_each()
+            began = time.perf_counter()
+            client.get(asked).raise_for_status()
+            took[client].append(1000 * (time.perf_counter() - began))
+    return median(took[admin]), median(took[member])
+
+
+def main(url, *only):
     admin, member = (
         httpx.Client(base_url=url, headers={"Authorization": f"Bearer {token}"}, timeout=120)
         for token in (os.environ["GABO_API_KEY"], os.environ["GABO_TEAM_TOKEN"])
@@ -72,18 +106,14 @@ def main(url):
     with admin, member:
         if not admin.get("/api/v2/jobs").raise_for_status().json()["totalCount"]:
             fill(admin)
-        print(f"{'Median, ms':20}{'admin':>8}{'member':>8}{'added':>8}")
-        for title, path in READS.items():
-            pick, took = random.Random(1), {admin: [], member: []}
-            for _ in range(ASKED):
-                asked = path(table(OWN, pick.randrange(TABLES)))
-                for client in pick.sample([admin, member], 2):
-                    began = time.perf_counter()
-                    client.get(asked).raise_for_status()
-                    took[client].append(1000 * (time.perf_counter() - began))
-            plain, checked = median(took[admin]), median(took[member])
-            print(f"{title:20}{plain:8.1f}{checked:8.1f}{checked / plain - 1:8.0%}")
+        for traffic, before_each in arrivals(admin).items():
+            if only and traffic not in only:
+                continue
+            print(f"{f'Median ms, {traffic}':24}{'admin':>8}{'member':>8}{'added':>8}")
+            for title, path in READS.items():
+                plain, checked = medians(admin, member, path, before_each)
+                print(f"{title:24}{plain:8.1f}{checked:8.1f}{checked / plain - 1:8.0%}", flush=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

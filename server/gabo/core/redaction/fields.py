@@ -37,7 +37,7 @@ class Layout:
     """A struct's fields, sorted once, since an answer can have many thousands of structs."""
 
     fields: tuple[Field, ...]
-    """The fields that can hold text."""
+    """The fields that can hold text, but for the struct's own namespace and name."""
     name_field: str | None
     """With `namespace`, the field that names the dataset or job that the struct describes."""
     run_field: str | None
@@ -50,6 +50,8 @@ class Layout:
     """Each with whether it holds ids."""
     subjects: tuple[str, ...]
     """The fields that say what a struct without a name of its own is about."""
+    parent_fields: tuple[str, ...]
+    """The fields that name a job's parent in Marquez's shapes."""
 
 
 CODE = frozenset({"sql", "error", "summary", "display_name"})
@@ -94,8 +96,9 @@ def layout_of(kind: type) -> Layout:
         for name in in_order
         if (use := _use(name, _held_types(hints[name]), names, name_field))
     ]
+    own_name = "namespace", name_field
     return Layout(
-        tuple(fields),
+        tuple(field for field in fields if not (name_field and field.name in own_name)),
         name_field,
         _RUN_FIELDS.get(kind.__name__),
         unlabelled=tuple(field for field in fields if field.use is not Use.LABEL),
@@ -103,6 +106,7 @@ def layout_of(kind: type) -> Layout:
         facets=tuple(name for name, use, _ in fields if use is Use.FACETS),
         texts=tuple((name, use is Use.ID) for name, use, _ in fields if use in (Use.ID, Use.TEXT)),
         subjects=tuple(name for name, _, _ in fields if name in _SUBJECTS),
+        parent_fields=tuple(names & {"parent_job_name", "parent_job_uuid"}),
     )
 
 

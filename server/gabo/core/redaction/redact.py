@@ -8,7 +8,10 @@ Each struct gets a level from the dataset or job that it is about:
 """
 
 from collections.abc import Iterable
+from functools import partial
 from hashlib import blake2b
+from itertools import chain, repeat
+from types import NoneType
 from typing import Any
 
 from msgspec import Struct
@@ -24,6 +27,14 @@ from gabo.core.answers.tags import TagPlaces
 from gabo.core.answers.unknowns import Unknown, UnknownKind
 from gabo.core.errors import NotFoundError
 from gabo.core.names import Name
+from gabo.core.redaction.batches import (
+    Batch,
+    column,
+    in_groups,
+    unless_same,
+    with_columns,
+    within_lists,
+)
 from gabo.core.redaction.fields import (
     CODE,
     COLUMN_NAMES,
@@ -39,7 +50,7 @@ from gabo.core.redaction.references import (
     Findings,
     Level,
     References,
-    reference_of,
+    references_of,
     texts_in,
 )
 
@@ -69,8 +80,8 @@ def placeholder(key: str, identity: str, teams: Iterable[str]) -> Access:
 
 
 def redact(answer: object, references: References, findings: Findings) -> Any:
-    """Return a copy of the answer that is safe to send. The answer itself is not changed."""
-    return _Redactor(references, findings).nested(answer, _VISIBLE)
+    """Return an answer that is safe to send. What must change is copied, and the rest is shared."""
+    return _Redactor(references, findings).nested([answer], _VISIBLE)[0]
 
 
 def _digest(key: str, text: str) -> str:
@@ -79,6 +90,8 @@ def _digest(key: str, text: str) -> str:
 
 
 class _Redactor:
+    """Works on batches: all values that are in the same place in the answer, and at one level."""
+
     def __init__(self, references: References, findings: Findings) -> None:
         self._references = references
         self._found = findings
@@ -90,69 +103,99 @@ class _Redactor:
             for id_, (name, access) in findings.ids.items()
             if access.shown != name
         }
+        self._levels = {id_: access.level for id_, (_, access) in findings.ids.items()}
 
-    def nested(self, value: Any, level: Level) -> Any:
-        if isinstance(value, Struct):
-            return self._struct(value, level)
-        if isinstance(value, _SEQUENCES):
-            if level is _RESTRICTED:
-                value = filter(_refers_to_nodes, value)
-            return [self.nested(item, level) for item in value]
-        if isinstance(value, dict):
-            return {key: self.nested(item, level) for key, item in value.items()}
-        return WITHHELD if isinstance(value, str) else value
+    def nested(self, values: Batch, level: Level) -> Batch:
+        return in_groups(values, map(type, values), partial(self._of_type, level))
 
-    def _struct(self, struct: Any, inherited: Level) -> Any:
-        kind: type = type(struct)
-        layout, adjusted = layout_of(kind), isinstance(struct, _ADJUSTED)
-        changes: dict[str, Any] = {}
-        if name_field := layout.name_field:
-            reference = reference_of(struct, name_field)
-            access = self._found.names[reference]
-            level = access.level
-            if isinstance(struct, Node):
-                if struct.kind is NodeKind.NAMESPACE:
-                    return self._namespace_node(struct)
-                if level is _RESTRICTED:
-                    return self._placeholder_node(struct, access)
-            if level is _RESTRICTED or access.hides_parent or access.shown != reference[1]:
-                changes = _renamed(struct, name_field, access)
-        else:
-            struct = self._prepare(struct) if adjusted else struct
-            level = max(inherited, self._level_of_subjects(struct, layout))
+    def _of_type(self, level: Level, kind: type, values: Batch) -> Batch:
+        if issubclass(kind, _ADJUSTED):
+            prepared = list(map(self._prepare, values))
+            new = map(replace, self._structs(prepared, layout_of(kind), level))
+            return list(map(self._finish, prepared, new))
+        if issubclass(kind, Struct):
+            return self._structs(values, layout_of(kind), level)
+        if issubclass(kind, _SEQUENCES):
+            if level is _RESTRICTED and not _are_named(chain.from_iterable(values)):
+                values = [items and list(filter(_refers_to_nodes, items)) for items in values]
+            return within_lists(values, partial(self.nested, level=level))
+        if issubclass(kind, dict):
+            return [dict(zip(d, self.nested([*d.values()], level), strict=True)) for d in values]
+        return [WITHHELD] * len(values) if issubclass(kind, str) else values
+
+    def _structs(self, structs: Batch, layout: Layout, inherited: Level) -> Batch:
+        if not (name_field := layout.name_field):
+            levels = self._levels_of_subjects(structs, layout, inherited)
+            return in_groups(structs, levels, partial(self._fields, layout, {}))
+        accesses = self._accesses(structs, name_field)
+        keys = ((access.level, access.hides_parent) for access in accesses)
+        if isinstance(structs[0], Node):
+            return in_groups(structs, zip(keys, column(structs, "kind"), strict=True), self._nodes)
+        return in_groups(structs, keys, partial(self._named, layout, name_field))
+
+    def _nodes(self, key: tuple[tuple[Level, bool], NodeKind], nodes: Batch) -> Batch:
+        if key[1] is NodeKind.NAMESPACE:
+            return list(map(self._namespace_node, nodes))
+        if key[0][0] is _RESTRICTED:
+            return list(map(self._placeholder_node, nodes, self._accesses(nodes, "name")))
+        return self._named(layout_of(Node), "name", key[0], nodes)
+
+    def _named(
+        self, layout: Layout, name_field: str, key: tuple[Level, bool], structs: Batch
+    ) -> Batch:
+        level, hides_parent = key
+        changes: dict[str, Iterable[Any]] = {}
+        if level is _RESTRICTED or hides_parent:
+            shown = column(self._accesses(structs, name_field), "shown")
+            changes = dict.fromkeys(layout.parent_fields, repeat(None))
+            changes["namespace"], changes[name_field] = zip(*shown, strict=True)
+        return self._fields(layout, changes, level, structs)
+
+    def _accesses(self, structs: Batch, name_field: str) -> list[Access]:
+        return list(map(self._found.names.__getitem__, references_of(structs, name_field)))
+
+    def _fields(
+        self, layout: Layout, renamed: dict[str, Iterable[Any]], level: Level, structs: Batch
+    ) -> Batch:
+        changes = dict(renamed)
         for field in layout.fields if level is _RESTRICTED else layout.unlabelled:
-            name = field.name
-            if (value := getattr(struct, name)) and name not in changes:
-                new = self._field(struct, field, value, level, bool(name_field))
-                if new is not value:
-                    changes[name] = new
-        new = replace(struct, **changes) if changes or adjusted else struct
-        return self._finish(struct, new) if adjusted else new
+            if field.name not in changes and any(values := column(structs, field.name)):
+                if level is _MIXED and field.use is not _NESTED:
+                    levels = [_level_in_mixed(struct, layout, field) for struct in structs]
+                    new = in_groups(values, levels, partial(self._field, field))
+                else:
+                    new = self._field(field, level, values)
+                if new is not values:
+                    changes[field.name] = new
+        return with_columns(structs, changes)
 
-    def _field(self, struct: Any, field: Field, value: Any, level: Level, named: bool) -> Any:
+    def _field(self, field: Field, level: Level, values: Batch) -> Batch:
         name, use, nullable = field
-        if use is _ID and level is _VISIBLE and isinstance(value, str) and name in COLUMN_NAMES:
-            return self._new_ids.get(value, value)
         if use is _NESTED:
             if name == "original_job" and level is not _RESTRICTED:
-                return value  # the name that the run was sent under, which is no job of its own
-            if level is _RESTRICTED and nullable and not _refers_to_nodes(value):
-                return None
-            return self.nested(value, level)
-        if use is _FACETS and name not in FACET_FIELDS:
-            return value if self._keeps_facet(name, value, level) else {}
+                return values  # the name that the run was sent under, which is no job of its own
+            if level is _RESTRICTED and nullable and not _are_named(filter(None, values)):
+                values = [one if not one or _refers_to_nodes(one) else None for one in values]
+            return self.nested(values, level)
         if use is _FACETS:
-            return {key: one for key, one in value.items() if self._keeps_facet(key, one, level)}
+            return unless_same(values, (one and self._facets(name, one, level) for one in values))
         if name == "transformation_description":
-            return None  # it may be an expression over a source that the answer leaves out
-        is_own = (
-            use is _ID
-            or (named and name in _OWN_TEXTS)
-            or (isinstance(struct, Alert) and struct.kind is not AlertKind.RUN_FAILED)
-        )
-        if level is _MIXED and is_own:
-            level = _VISIBLE
-        return self._texts(value, field, level)
+            # It may be an expression over a source that the answer leaves out.
+            return [None if one else one for one in values]
+        if not {str, NoneType}.issuperset(map(type, values)):
+            return unless_same(values, (one and self._texts(one, field, level) for one in values))
+        distinct = set(values)
+        new = {text: self._new_ids[text] for text in distinct & self._new_ids.keys() if use is _ID}
+        for text in distinct - new.keys():
+            if text and (shown := self._texts(text, field, level)) is not text:
+                new[text] = shown
+        return list(map(new.get, values, values)) if new else values
+
+    def _facets(self, name: str, value: Any, level: Level) -> Any:
+        if name not in FACET_FIELDS:
+            return value if self._keeps_facet(name, value, level) else {}
+        kept = {key: one for key, one in value.items() if self._keeps_facet(key, one, level)}
+        return value if len(kept) == len(value) else kept
 
     def _texts(self, value: Any, field: Field, level: Level) -> Any:
         if isinstance(value, str):
@@ -179,28 +222,39 @@ class _Redactor:
         mentioned = self._references.facets[id(facet)]
         return allowed and self._found.restricted_mentions.isdisjoint(mentioned)
 
-    def _level_of_subjects(self, struct: Any, layout: Layout) -> Level:
-        if layout.run_field and (run := getattr(struct, layout.run_field)):
-            return self._found.runs.get(run, _RESTRICTED)
-        level = _VISIBLE
-        if isinstance(struct, Unknown) and struct.kind is UnknownKind.PROBABLE_NAME:
-            level = _MIXED if self._restricted_ids else level  # it names the other table
+    def _levels_of_subjects(self, structs: Batch, layout: Layout, inherited: Level) -> Batch:
+        """Give each struct without a name the level of the most restricted thing it is about."""
+        levels = [inherited] * len(structs)
+        if inherited is _RESTRICTED:
+            return levels
+        if self._restricted_ids and isinstance(structs[0], Unknown):  # it names the other table
+            levels = [_MIXED if s.kind is UnknownKind.PROBABLE_NAME else inherited for s in structs]
         for name in layout.subjects:
-            if subject := getattr(struct, name):
-                if isinstance(subject, str):
-                    if known := self._found.ids.get(subject):
-                        level = max(level, known[1].level)
-                elif isinstance(subject, Struct) and (own := layout_of(type(subject)).name_field):
-                    level = max(level, self._found.names[reference_of(subject, own)].level)
-        return level
+            subjects = column(structs, name)
+            of_subjects = in_groups(subjects, map(type, subjects), self._levels_of)
+            if any(of_subjects):
+                levels = list(map(max, levels, of_subjects))
+        if layout.run_field:
+            return [
+                max(inherited, self._found.runs.get(run, _RESTRICTED)) if run else level
+                for run, level in zip(column(structs, layout.run_field), levels, strict=True)
+            ]
+        return levels
+
+    def _levels_of(self, kind: type, subjects: Batch) -> Batch:
+        if issubclass(kind, str):
+            return list(map(self._levels.get, subjects, repeat(_VISIBLE)))
+        if issubclass(kind, Struct) and (name_field := layout_of(kind).name_field):
+            return column(self._accesses(subjects, name_field), "level")
+        return [_VISIBLE] * len(subjects)
 
     def _new_id(self, id_: str, name: Name, access: Access) -> str:
         prefix = id_.partition(":")[0]
         new = f"{prefix}:{access.shown.namespace}:{access.shown.name}"
-        column = id_[len(f"{prefix}:{name.namespace}:{name.name}:") :]
+        field = id_[len(f"{prefix}:{name.namespace}:{name.name}:") :]
         if prefix == "datasetField":
             key = self._found.placeholder_key
-            return f"{new}:column-{_digest(key, new + column.lower())}"
+            return f"{new}:column-{_digest(key, new + field.lower())}"
         return new
 
     def _placeholder_node(self, node: Node, access: Access) -> Node:
@@ -298,11 +352,18 @@ class _Redactor:
         return bool(ids) and self._restricted_ids.isdisjoint(ids)
 
 
-def _renamed(struct: Any, name_field: str, access: Access) -> dict[str, Any]:
-    changes: dict[str, Any] = {"namespace": access.shown.namespace, name_field: access.shown.name}
-    if access.level is _RESTRICTED or access.hides_parent:
-        changes |= {n: None for n in ("parent_job_name", "parent_job_uuid") if hasattr(struct, n)}
-    return changes
+def _level_in_mixed(struct: Any, layout: Layout, field: Field) -> Level:
+    """Treat as visible those texts of a mixed job that say nothing of its data."""
+    is_own = field.use is not _FACETS and (
+        field.use is _ID
+        or (layout.name_field and field.name in _OWN_TEXTS)
+        or (isinstance(struct, Alert) and struct.kind is not AlertKind.RUN_FAILED)
+    )
+    return _VISIBLE if is_own else _MIXED
+
+
+def _are_named(values: Iterable[object]) -> bool:
+    return all(issubclass(k, Struct) and layout_of(k).name_field for k in set(map(type, values)))
 
 
 def _refers_to_nodes(value: object) -> bool:

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
-from itertools import chain, combinations
+from functools import lru_cache
+from itertools import chain, combinations, repeat
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
 from uuid import UUID
@@ -46,13 +47,15 @@ class References:
     """Everything in an answer that could be restricted."""
 
     names: set[Reference] = field(default_factory=set)
-    ids: dict[str, list[Reference]] = field(default_factory=dict)
+    ids: dict[str, tuple[Reference, ...]] = field(default_factory=dict)
     """Node ids, each with the names that it can stand for."""
     runs: set[UUID] = field(default_factory=set)
     texts: dict[tuple[str, bool], Mentions] = field(default_factory=dict)
     """Each free text and whether it is code, with the names that it may mention."""
     facets: dict[int, Mentions] = field(default_factory=dict)
     """The same for each facet, by its `id()`."""
+    mentions: set[str] = field(default_factory=set)
+    """All names that the texts and facets may mention."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,36 +88,41 @@ def collect(answer: object) -> References:
         for text in set(texts_in(values)):
             if holds_ids and text.startswith(ID_PREFIXES):
                 if text not in found.ids:
-                    found.ids[text] = _readings(text)
+                    found.ids[text] = _recent_readings(text) if _is_short(text) else _readings(text)
             elif name not in COLUMN_NAMES:
                 found.texts[text, name in CODE] = mentions(text, code=name in CODE)
+    found.mentions.update(*found.texts.values(), *found.facets.values())
     return found
 
 
-def reference_of(struct: Any, name_field: str) -> Reference:
-    """Return the dataset or job that a struct with a namespace and a name describes."""
-    id_ = getattr(struct, "id", None)
-    kind = _kind_of(id_) if isinstance(id_, str) and id_.startswith(ID_PREFIXES) else None
-    return kind, Name(struct.namespace, getattr(struct, name_field))
+def references_of(structs: list[Any], name_field: str) -> Iterator[Reference]:
+    """List the dataset or job that each struct with a namespace and a name describes."""
+    # This makes each `Name` without running any Python.
+    names = map(tuple.__new__, repeat(Name), map(attrgetter("namespace", name_field), structs))
+    if not hasattr(structs[0], "id"):
+        return zip(repeat(None), names)
+    ids = map(attrgetter("id"), structs)
+    kinds = [_kind_of(i) if type(i) is str and i.startswith(ID_PREFIXES) else None for i in ids]
+    return zip(kinds, names, strict=True)
 
 
 def _structs_in(answer: object) -> Iterator[tuple[type, list[Any]]]:
     """Yield all structs in batches of one type, so that a field is read from a batch at once."""
-    values: list[Any] = [answer]
-    while values:
-        by_type = defaultdict[type, list[Any]](list)
-        for value in values:
-            by_type[type(value)].append(value)
-        values = []
-        for kind, batch in by_type.items():
+    waiting: list[list[Any]] = [[answer]]
+    while waiting:
+        values = waiting.pop()
+        kinds: set[Any] = set(map(type, values))
+        for kind in kinds:
+            batch: list[Any] = values
+            if len(kinds) > 1:
+                batch = [one for one in values if type(one) is kind]
             if issubclass(kind, Struct):
                 yield kind, batch
-                for name in layout_of(kind).nested:
-                    values += _values(batch, name)
+                waiting += (list(_values(batch, name)) for name in layout_of(kind).nested)
             elif issubclass(kind, list | tuple):
-                values += chain.from_iterable(batch)
+                waiting.append(list(chain.from_iterable(batch)))
             elif issubclass(kind, dict):
-                values += chain.from_iterable(map(dict.values, batch))
+                waiting.append(list(chain.from_iterable(map(dict.values, batch))))
 
 
 def _values(structs: list[Any], name: str) -> Iterator[Any]:
@@ -123,13 +131,13 @@ def _values(structs: list[Any], name: str) -> Iterator[Any]:
 
 def _add_names(found: References, structs: list[Any], name_field: str) -> None:
     if not hasattr(structs[0], "id"):
-        names = set(map(attrgetter("namespace", name_field), structs))
-        found.names.update((None, Name(*name)) for name in names)
+        found.names.update(references_of(structs, name_field))
         return
-    for struct in structs:
-        found.names.add(reference := reference_of(struct, name_field))
+    references = list(references_of(structs, name_field))
+    found.names.update(references)
+    for struct, reference in zip(structs, references, strict=True):
         if reference[0]:
-            found.ids[struct.id] = [reference]
+            found.ids[struct.id] = (reference,)
 
 
 def texts_in(value: Any) -> list[str]:
@@ -145,13 +153,20 @@ def texts_in(value: Any) -> list[str]:
     return texts
 
 
+def _is_short(id_: str) -> bool:
+    return len(id_) < 200 and id_.count(":") < 6
+
+
 def _kind_of(id_: str) -> Kind:
     return "job" if id_.startswith("job:") else "dataset"
 
 
-def _readings(id_: str) -> list[Reference]:
+def _readings(id_: str) -> tuple[Reference, ...]:
     """List the names that an id can stand for, since a namespace or a name may hold colons."""
     prefix, _, rest = id_.partition(":")
     colons = [at for at, character in enumerate(rest) if character == ":"][:_MOST_COLONS]
     spans = combinations(colons, 2) if prefix == "datasetField" else ((c, None) for c in colons)
-    return [(_kind_of(id_), Name(rest[:start], rest[start + 1 : end])) for start, end in spans]
+    return tuple((_kind_of(id_), Name(rest[:at], rest[at + 1 : end])) for at, end in spans)
+
+
+_recent_readings = lru_cache(maxsize=2048)(_readings)

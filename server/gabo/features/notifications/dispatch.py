@@ -21,7 +21,7 @@ from gabo.store.named_sql import load_queries
 from gabo.store.reads.query_plans import reading_by_index
 from gabo.store.reads.redaction import redact_answer
 from gabo.store.reads.teams import read_teams
-from gabo.store.reads.visibility import Visibility
+from gabo.store.reads.visibility import visibility_of
 
 _SQL = load_queries(__file__, "queries.sql")
 _log = structlog.get_logger()
@@ -85,9 +85,9 @@ async def _outgoing(
         return None
     if plan.recipient.sees is None or not settings.redact:
         return plan.message
-    visibility = Visibility(teams, plan.recipient.sees)
-    redacted: Notification = await redact_answer(database, visibility, plan.message)
-    return redacted
+    visibility = visibility_of(teams, plan.recipient.sees)
+    async with reading_by_index(database) as connection:
+        return await redact_answer(connection, visibility, plan.message)
 
 
 async def _store(

@@ -18,6 +18,7 @@ from gabo.store.database import Database
 from gabo.store.reads.lookup import find_dataset, find_job, first_split
 from gabo.store.reads.paging import PageRequest
 from gabo.store.reads.query_plans import reading_by_index
+from gabo.store.reads.visibility import held_on
 
 
 class Events(MarquezResponse):
@@ -54,7 +55,8 @@ async def get_lineage(
             )
         else:
             raise NotFoundError(f"{kind.title()} '{rest}' not found.")
-    return graph(found)
+        held = await held_on(connection)
+    return graph(found, held)
 
 
 @get("/api/v1/events/lineage", tags=["Lineage"])

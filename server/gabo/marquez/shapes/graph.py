@@ -5,12 +5,15 @@ from operator import attrgetter
 from typing import Literal
 from uuid import UUID
 
+from msgspec.structs import replace
+
 from gabo.core.projection.run import Role
 from gabo.marquez.reads.graph import LineageGraph
 from gabo.marquez.shapes.common import Id, MarquezResponse
 from gabo.marquez.shapes.datasets import DatasetData, dataset_data
 from gabo.marquez.shapes.jobs import JobCore, job_core
-from gabo.marquez.shapes.runs import run
+from gabo.marquez.shapes.runs import run_or_none
+from gabo.store.reads.held_ids import HeldIds
 
 
 class JobData(JobCore):
@@ -36,20 +39,21 @@ class Graph(MarquezResponse):
     """Given only when it is false: `limit` left jobs out."""
 
 
-def graph(found: LineageGraph) -> Graph:
-    datasets = {
-        id_: Node("dataset:{}:{}".format(*one.name), "DATASET", dataset_data(one), [], [])
-        for id_, one in found.datasets.items()
-    }
+def graph(found: LineageGraph, held: HeldIds | None = None) -> Graph:
+    """With `held`, other nodes get no columns or runs, which redaction would only remove again."""
+    datasets = {}
+    for id_, one in found.datasets.items():
+        shown = dataset_data(replace(one, columns=[]) if held and id_ not in held.datasets else one)
+        datasets[id_] = Node("dataset:{}:{}".format(*one.name), "DATASET", shown, [], [])
     used: defaultdict[tuple[int, Role], list[Id]] = defaultdict(list)
     jobs = {}
     for id_, job in found.jobs.items():
-        latest = run(job.latest_runs[0]) if job.latest_runs else None
+        latest = job.latest_runs[0] if job.latest_runs else None
         data = JobData(
             **job_core(job),
             inputs=used[id_, Role.INPUT],
             outputs=used[id_, Role.OUTPUT],
-            latest_run=latest,
+            latest_run=run_or_none(None if held and id_ not in held.jobs else latest),
             current_run_uuid=latest.id if latest else None,
         )
         jobs[id_] = Node("job:{}:{}".format(*job.name), "JOB", data, [], [])

@@ -27,7 +27,9 @@ async def create_backup(url: str, file: IO[bytes]) -> Manifest:
             # snapshot would be taken before the wait for it.
             await guard.execute(_SQL["begin"])
             await guard.execute("SELECT pg_advisory_xact_lock_shared($1)", MIGRATION_LOCK)
-            names = await guard.fetch(_SQL["present"], sorted(SQLModel.metadata.tables))
+            # A restored database has no triggers to keep `access_change` true, so it starts empty.
+            wanted = sorted(SQLModel.metadata.tables.keys() - {"access_change"})
+            names = await guard.fetch(_SQL["present"], wanted)
             async with connection.transaction(isolation="repeatable_read", readonly=True):
                 return await _copy(connection, [name for (name,) in names], file)
     except (asyncpg.PostgresError, asyncpg.InterfaceError) as error:

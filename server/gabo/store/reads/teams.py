@@ -11,18 +11,33 @@ from gabo.core.names import Name
 from gabo.core.teams import Team, Teams
 from gabo.store.database import Connection
 from gabo.store.named_sql import load_queries
+from gabo.store.reads.visibility import visibility_on
 
 _SQL = load_queries(__file__)
 _KEPT_VERSIONS = 8
 # A version is a hash of the stored entries, so it means the same teams in any database.
 _by_version: dict[str, Teams] = {}
+_NO_TEAMS = Teams()
+_recent = [_NO_TEAMS]
+
+
+def recent_teams() -> Teams:
+    """Return the teams that were read last, which may be out of date."""
+    return _recent[0]
 
 
 async def read_teams(connection: Connection) -> Teams:
     """Return the teams as of the connection's snapshot. Unless they changed, it gets one row."""
+    if visibility := await visibility_on(connection):
+        return visibility.teams
+    teams = _recent[0] = await _stored_teams(connection)
+    return teams
+
+
+async def _stored_teams(connection: Connection) -> Teams:
     version = await connection.fetchval(_SQL["version"])
     if version is None:
-        return Teams()
+        return _NO_TEAMS
     if (teams := _by_version.get(version)) is not None:
         return teams
     rows = await connection.fetch(_SQL["entries"])

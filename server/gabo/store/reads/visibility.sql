@@ -3,6 +3,9 @@
 -- and `$jobs` are the caller's LIKE patterns. The job patterns of every team are in `$key_ranges`,
 -- `$name_ranges` and `$other_jobs`: see `name_patterns.py`.
 --
+-- If the ids of all that the caller may see are known, a condition with `_by_id` after its name
+-- replaces the one without. `{held_dataset:id}` and `{held_job:id}` are in `held_ids.py`.
+--
 -- A query sees those above it in place of their tables, so `job` and `dataset` come last.
 
 -- name: dataset
@@ -39,6 +42,22 @@ CASE {x}.subject
      WHEN 'dataset' THEN (SELECT {dataset:d} FROM dataset d WHERE d.id = {x}.subject_id)
      WHEN 'job' THEN (SELECT {job:j} FROM job j WHERE j.id = {x}.subject_id) END
 
+-- name: job_of
+(SELECT {job:j} FROM job j WHERE j.id = {x}.job_id)
+
+-- name: dataset_by_id
+{held_dataset:{x}.id}
+
+-- name: job_by_id
+{held_job:{x}.id}
+
+-- name: job_of_by_id
+{held_job:{x}.job_id}
+
+-- name: subject_by_id
+CASE {x}.subject WHEN 'dataset' THEN {held_dataset:{x}.subject_id}
+                 WHEN 'job' THEN {held_job:{x}.subject_id} END
+
 -- name: table_log
 SELECT * FROM log WHERE false
 
@@ -66,7 +85,7 @@ WHERE t.subject IN ('namespace', 'ownership_rule', 'rules', 'tag', 'team') OR {s
 
 -- name: table_run
 -- A dataset event has no job, and is reached only from its dataset.
-SELECT * FROM run t WHERE t.job_id IS NULL OR (SELECT {job:j} FROM job j WHERE j.id = t.job_id)
+SELECT * FROM run t WHERE t.job_id IS NULL OR {job_of:t}
 
 -- name: table_namespace
 SELECT * FROM namespace t

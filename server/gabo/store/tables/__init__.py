@@ -4,6 +4,7 @@ Importing this package registers every table with `SQLModel.metadata`.
 """
 
 from gabo.store.tables import (
+    access,
     alerts,
     annotations,
     audit,
@@ -19,6 +20,7 @@ from gabo.store.tables import (
 )
 
 __all__ = [
+    "access",
     "alerts",
     "annotations",
     "audit",
