@@ -6,9 +6,8 @@ from contextlib import aclosing, asynccontextmanager, nullcontext
 from functools import cache
 from typing import Any
 
-from litestar import Litestar, Request, Response, route
+from litestar import Litestar
 from litestar.datastructures import State
-from litestar.handlers import HTTPRouteHandler
 from litestar.openapi import OpenAPIConfig
 
 from gabo.config.rules_file import Config
@@ -52,6 +51,7 @@ from gabo.http.errors import answer_failure
 from gabo.http.listener import Listener, accepting_sockets
 from gabo.http.middleware import OuterMiddleware
 from gabo.http.offload import Offloader, offload
+from gabo.http.routing import App
 from gabo.http.server import Server
 from gabo.http.team_access import redact_response
 from gabo.http.urls import decode_parameters
@@ -142,9 +142,9 @@ def specification() -> dict[str, Any]:
     return openapi.describe(_assemble)
 
 
-def _assemble(openapi_config: OpenAPIConfig | None, **options: Any) -> Litestar:
-    return Litestar(
-        [_options_handler(), *ROUTES],
+def _assemble(openapi_config: OpenAPIConfig | None, **options: Any) -> App:
+    return App(
+        ROUTES,
         dependencies=dependencies(),
         middleware=[decode_parameters, authenticate, limit_bodies, offload],
         # Litestar looks for a handler by status before it looks by class.
@@ -154,19 +154,6 @@ def _assemble(openapi_config: OpenAPIConfig | None, **options: Any) -> Litestar:
         logging_config=None,
         **options,
     )
-
-
-def _options_handler() -> HTTPRouteHandler:
-    """Answer OPTIONS on every path. Litestar would build a handler for each, slowing start-up."""
-    paths = sorted({path for handler in ROUTES for path in handler.paths})
-
-    @route(paths, http_method="OPTIONS", include_in_schema=False)
-    async def list_methods(request: Request[Any, Any, Any]) -> Response[None]:
-        template = request.scope["path_template"]
-        methods = next(one.methods for one in request.app.routes if one.path_format == template)
-        return Response(None, status_code=204, headers={"Allow": ", ".join(sorted(methods))})
-
-    return list_methods
 
 
 def _workers(services: WorkerServices) -> list[Worker]:

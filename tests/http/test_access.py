@@ -29,7 +29,7 @@ def gabo(new_database):
 
 
 def routes(server):
-    for route in server.app.routes:
+    for route in server.app.all_routes():
         for method, (handler, _) in route.route_handler_map.items():
             if method != "OPTIONS":
                 yield method, route.path_format, needed_scope(handler.opt, method)

@@ -26,7 +26,7 @@ EXAMPLES = {"uuid": str(uuid4()), "int": "1"}
 def statuses(server, headers):
     """The status of every route, keyed by method and pattern."""
     found = {}
-    for route in server.app.routes:
+    for route in server.app.all_routes():
         path = re.sub(r"\{\w+:(\w+)\}", lambda match: EXAMPLES.get(match[1], "x"), route.path)
         for method in route.methods or ("GET", "POST"):
             response = anonymously(server, method, path, headers)

@@ -7,7 +7,7 @@ from threading import Lock
 from typing import Any
 
 import msgspec
-from litestar import Litestar, Request, Response, get
+from litestar import Request, Response, get
 from litestar.handlers import HTTPRouteHandler
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import RapidocRenderPlugin
@@ -18,6 +18,7 @@ from litestar.typing import FieldDefinition
 
 from gabo.http.auth import OPEN, needed_scope
 from gabo.http.errors import Failure, Problems
+from gabo.http.routing import App
 from gabo.http.web import find_asset
 
 _JSON = "application/json"
@@ -85,15 +86,15 @@ class _StructsWithUnions(OpenAPISchemaPlugin):
         return schema
 
 
-def operations(app: Litestar) -> Iterator[tuple[str, str, HTTPRouteHandler]]:
+def operations(app: App) -> Iterator[tuple[str, str, HTTPRouteHandler]]:
     """Yield the method, path pattern and handler of every HTTP route."""
-    for route in app.routes:
+    for route in app.all_routes():
         if isinstance(route, HTTPRoute):
             for method, (handler, _) in route.route_handler_map.items():
                 yield method, route.path_format, handler
 
 
-def describe(build_app: Callable[..., Litestar]) -> dict[str, Any]:
+def describe(build_app: Callable[..., App]) -> dict[str, Any]:
     app = build_app(
         OpenAPIConfig(
             title="Gabo",
@@ -104,8 +105,9 @@ def describe(build_app: Callable[..., Litestar]) -> dict[str, Any]:
         ),
         plugins=[_StructsWithUnions()],
     )
+    routes = list(operations(app))  # this registers them, which the schema needs
     spec = _with_fixed_component_names(msgspec.json.encode(app.openapi_schema.to_schema()).decode())
-    for method, path, handler in operations(app):
+    for method, path, handler in routes:
         if operation := spec["paths"].get(path, {}).get(method.lower()):
             _add_security_and_errors(operation, method, path, handler)
     _, shapes = msgspec.json.schema_components([Failure, Problems])
