@@ -29,8 +29,9 @@ ROWS_FOR_EACH = {
     "ties versions": 1,
     "history versions": 1,
     "history v2_versions": 1,
-    "parent of_job": 2,
-    "parent of_run": 4,
+    "history graph_between": 1,  # it looks for runs that went on past the end
+    "parent of_job": 1,
+    "parent of_run": 3,
     "selects graph": 3,
     "selects pipelines": 3,
     "selects usage": 2,
@@ -96,3 +97,12 @@ def test_ten_times_the_size_costs_about_the_same(cost, shape, read):
     counted = ROWS_FOR_EACH.get(f"{shape} {read}", 0) * (SIZES[1] - SIZES[0])
     assert 0 < more_statements <= statements
     assert 0 < more_rows - counted <= 1.5 * rows
+
+
+@pytest.mark.parametrize(
+    ("shape", "read"),
+    [(shape, read) for shape in ("ties", "history", "owner") for read in HISTORIES[shape][0].reads],
+)
+def test_the_rows_of_unrelated_tables_and_jobs_are_not_read(cost, shape, read):
+    _, rows = cost(HISTORIES[shape][0].reads[read])
+    assert rows < SIZES[1]

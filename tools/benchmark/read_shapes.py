@@ -86,6 +86,7 @@ def table_with_long_history(size, name):
         "schema_history": _path("/api/v2/schema-history", node=node),
         "root_cause": _path("/api/v2/root-cause", node=node, asOf=now),
         "graph_since": _path("/api/v2/graph", node=node, since=time(-60)),
+        "graph_between": _path("/api/v2/graph", node=node, since=time(-60), asOf=time(54 * size)),
         "impact_since": _path("/api/v2/impact", node=f"{source['name']}.id", since=time(-60)),
     }
     return History(events, reads)

@@ -40,6 +40,6 @@ ORDER BY change.at, change.position
 -- name: tasks_above
 -- The tasks with SQL of their own that sent these pipelines' queries.
 SELECT query.id, task.id, task.latest_run
-FROM job query JOIN job task ON task.id = query.parent_id
+FROM job query, LATERAL (SELECT * FROM job WHERE id = query.parent_id OFFSET 0) task
 WHERE query.id = ANY($1::bigint[]) AND query.kind = 'pipeline'
   AND task.sql_id IS NOT NULL AND task.latest_run IS NOT NULL AND NOT task.hidden

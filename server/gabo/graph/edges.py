@@ -77,6 +77,8 @@ class EdgeLoader:
         self._folders = Folders(connection, time_range)
         self._of_job: dict[int, list[Edge]] = {}
         self._at_node: dict[tuple[int, str], list[Edge]] = {}
+        self._job_families: dict[int, list[int]] = {}
+        self._run_families: dict[int, dict[int, int]] = {}
 
     async def at_nodes(self, nodes: Collection[int], role: Role) -> list[Edge]:
         """Load the reads or the writes of these datasets, one edge for each job and dataset."""
@@ -141,11 +143,17 @@ class EdgeLoader:
 
     async def job_family(self, job: int) -> list[int]:
         """List a job and all its descendants, since a DAG has no datasets of its own."""
-        return [id_ for (id_,) in await self.connection.fetch(_SQL["job_family"], job, self._reads)]
+        if job not in self._job_families:
+            sql = _SQL["job_family"]
+            self._job_families[job] = await self.connection.fetchval(sql, job, self._reads)
+        return list(self._job_families[job])
 
     async def run_family(self, key: int) -> dict[int, int]:
         """Map the key of a run, and of each of its descendants, to its job."""
-        return {row[0]: row[1] for row in await self.connection.fetch(_SQL["run_family"], key)}
+        if key not in self._run_families:
+            [(keys, jobs)] = await self.connection.fetch(_SQL["run_family"], key)
+            self._run_families[key] = dict(zip(keys or (), jobs or (), strict=True))
+        return dict(self._run_families[key])
 
     async def _load(self, jobs: list[int]) -> list[Edge]:
         runs, before_renames = await find_edge_runs(self.connection, jobs, self.time_range)

@@ -2,8 +2,10 @@
 SELECT job_id, node_id, role, job_kind = 'read', origin, first_seen, last_seen, mapping_id,
        NULL::bigint, dataset_id
 FROM unnest($1::bigint[]) wanted (id),
-     LATERAL (SELECT * FROM current_edge WHERE node_id = wanted.id AND role = $2 OFFSET 0) edge
-WHERE in_graph AND ($3 OR job_kind <> 'read') AND ($4 OR NOT hidden)
+     LATERAL (SELECT * FROM current_edge
+              WHERE node_id = wanted.id AND role = $2 AND in_graph AND ($3 OR job_kind <> 'read')
+              OFFSET 0) edge
+WHERE $4 OR NOT hidden
 
 -- name: candidates
 -- An edge holds the node that its name meant last. If a table was renamed and its old name was used
@@ -88,7 +90,7 @@ WITH RECURSIVE family (id) AS (
     SELECT job.id FROM family JOIN job ON job.parent_id = family.id
     WHERE NOT job.hidden AND job.in_graph AND ($2 OR job.kind <> 'read')
 )
-SELECT id FROM family
+SELECT array_agg(id) FROM family
 
 -- name: run_family
 WITH RECURSIVE family (key, id, job_id) AS (
@@ -97,4 +99,4 @@ WITH RECURSIVE family (key, id, job_id) AS (
     SELECT run.key, run.id, run.job_id FROM family JOIN run ON run.parent_id = family.id
     WHERE run.in_graph
 )
-SELECT key, job_id FROM family
+SELECT array_agg(key), array_agg(job_id) FROM family

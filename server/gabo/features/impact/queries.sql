@@ -4,8 +4,8 @@ FROM unnest($1::bigint[]) wanted (id)
 
 -- name: reads
 SELECT dataset.node_id, usage.job_id, usage.schema_id, usage.user_name, usage.reads, usage.last_at
-FROM dataset
-JOIN usage ON usage.dataset_id = dataset.id
+FROM dataset,
+LATERAL (SELECT * FROM usage WHERE dataset_id = dataset.id OFFSET 0) usage
 JOIN job ON job.id = usage.job_id
 WHERE dataset.node_id = ANY($1::bigint[]) AND NOT job.hidden
   AND ($2::timestamptz IS NULL OR usage.last_at >= $2)

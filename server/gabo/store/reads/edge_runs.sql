@@ -23,10 +23,12 @@ edge_runs(wanted.id, done.key, newest.key, $3, $2) chosen
 -- name: within
 -- Runs with the same `shape` have the same edges, so only the newest $2 of them are returned. If a
 -- job has many runs in the range and they repeat few shapes, each shape is looked up by itself.
+-- A run that went on past $4 had only some of its edges by then, so it stands for no other. No index
+-- finds such runs, so the range is scanned for them if the job has been active since.
 SELECT job.id, chosen.key
 FROM job,
 LATERAL (
-    SELECT job.updated_at <= $4 AND count(*) = 32 AND count(DISTINCT shape) <= 16 AS repeats
+    SELECT count(*) = 32 AND count(DISTINCT shape) <= 16 AS repeats
     FROM (SELECT shape FROM run WHERE job_id = job.id AND at BETWEEN $3 AND $4
           ORDER BY at DESC LIMIT 32) newest) history,
 LATERAL (
@@ -41,6 +43,7 @@ LATERAL (
         SELECT key
         FROM (SELECT key, at, id, claim_id FROM run
               WHERE job_id = job.id AND shape <> 0 AND shape = kind.shape AND at BETWEEN $3 AND $4
+                AND updated_at <= $4
               ORDER BY at DESC FETCH FIRST ($2::int) ROWS WITH TIES) enough
         ORDER BY at DESC, id DESC, claim_id DESC LIMIT $2) newest
     WHERE history.repeats
@@ -50,7 +53,8 @@ LATERAL (
                                          ORDER BY at DESC, id DESC, claim_id DESC) AS place
           FROM run
           WHERE job_id = job.id AND at BETWEEN $3 AND $4 AND shape IS NOT NULL
-            AND NOT history.repeats) ranked
+            AND (NOT history.repeats OR job.updated_at > $4)
+            AND (NOT history.repeats OR updated_at > $4 OR shape = 0)) ranked
     WHERE place <= $2
 ) chosen
 WHERE job.id = ANY($1::bigint[])

@@ -34,6 +34,7 @@ from gabo.store.reads.annotations import (
     load_dataset_annotations,
     load_job_annotations,
 )
+from gabo.store.reads.query_plans import follow_indexes
 from gabo.store.reads.teams import read_teams
 
 _SQL = load_queries(__file__)
@@ -110,8 +111,10 @@ async def rank_owners(
 async def find_owned(connection: Connection, kind: Kind, owner: str) -> list[int]:
     """Find the visible jobs, or the dataset nodes, that have this owner today.
 
-    It collects all that any source could give to the owner, and then checks only those.
+    It collects all that any source could give to the owner, and then checks only those. It
+    leaves the planner options of `follow_indexes` set.
     """
+    await follow_indexes(connection)
     sources = await _read_sources(connection)
     jobs = await _ids(connection, "jobs_labelled", hash_id(owner))
     jobs |= await _matching(connection, "job", sources.patterns_for("job", owner))
