@@ -10,6 +10,7 @@ from gabo.core.erasure.free_text import NameVariant, Scrubber, name_variants
 from gabo.core.errors import GaboError
 from gabo.core.events.metadata_edit import MetadataEdit
 from gabo.core.names import Name
+from gabo.ingest.purge import scope
 from gabo.ingest.purge.scope import PurgeTarget
 from gabo.ingest.purge.service import plan_purge, purge
 from gabo.store.packing import unpack
@@ -152,6 +153,50 @@ def test_events_that_arrive_during_a_purge_are_accepted_and_purged_too(lake):
 
     run_purge(lake, DOOMED, post_once)
     assert names(lake, "jobs", JOBS) == ["Erasing", "Rebuilding", "audit"]
+    assert traces(lake, "salaries") == set()
+
+
+def test_an_event_that_is_sent_again_does_not_wait_for_the_purge_that_rewrites_it(lake):
+    events = [run_event("reader", inputs=[dataset(SECRET, namespace=TRINO)])]
+    lake.post(*events)
+
+    def send_again(*_):
+        while events:
+            lake.post(events.pop())
+
+    run_purge(lake, DOOMED, send_again)
+    assert (events, traces(lake, "salaries")) == ([], set())
+
+
+def test_a_run_that_arrives_while_the_log_is_rewritten_is_known_to_the_purge(lake):
+    sql = "INSERT INTO lake.gold.late SELECT * FROM salaries"
+    events = query(sql, at=99, inputs=[SECRET], outputs=["lake.gold.late"])
+
+    def post(*_):
+        while events:
+            lake.post(events.pop(0))
+
+    run_purge(lake, DOOMED, post)
+    assert "lake.gold.late" in names(lake, "datasets", TRINO)
+    assert traces(lake, "salaries") == set()
+
+
+def test_a_purge_loads_the_names_that_stay_only_before_its_last_rounds(lake, monkeypatch):
+    loads, rounds = [], []
+
+    class Noting(dict):
+        def __getitem__(self, name):
+            loads.append(name)
+            return super().__getitem__(name)
+
+    def post(step, *_):
+        if step == "Erasing" and len(rounds) < 4:
+            rounds.append(loads.count("kept_names"))
+            lake.post(run_event(f"job{len(rounds)}", inputs=[dataset(SECRET, namespace=TRINO)]))
+
+    monkeypatch.setattr(scope, "_SQL", Noting(scope._SQL))
+    run_purge(lake, DOOMED, post)
+    assert (len(rounds), loads.count("kept_names")) == (4, rounds[0])
     assert traces(lake, "salaries") == set()
 
 

@@ -109,6 +109,24 @@ async def test_work_under_the_write_lock_is_done_even_if_events_leave_no_gap(dat
         assert await asyncio.create_task(step) == 7
 
 
+async def test_work_that_meets_a_locked_row_gives_the_write_lock_back(lineage, database_url):
+    await lineage.send(e.run_event("first"))
+    tries = asyncio.Queue()
+
+    async def touch_first_event(connection):
+        tries.put_nowait(None)
+        return await connection.execute("UPDATE log SET author = 'x' WHERE seq = 1")
+
+    async with asyncio.timeout(60), connected(database_url) as purge:
+        async with purge.transaction():
+            await purge.execute("UPDATE log SET body = body")
+            work = asyncio.create_task(with_write_lock(lineage.database, touch_first_event))
+            await tries.get()
+            await lineage.send(e.run_event("second"))
+            assert not work.done()
+        assert await work == "UPDATE 1"
+
+
 async def test_a_proved_address_leaves_many_names_to_short_steps(lineage, monkeypatch):
     tables = [e.dataset(f"c.s.t{n}", namespace=at) for n in range(5) for at in (LOCAL, PROD)]
     events = [e.run_event("use", inputs=tables), *task_and_query(LOCAL, PROD, "c.s.t", 1)]

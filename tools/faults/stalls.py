@@ -6,10 +6,10 @@ import signal
 import tempfile
 import time
 import uuid
-from collections import Counter
+from collections import Counter, deque
 from contextlib import ExitStack, suppress
 from functools import partial
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from urllib.parse import quote
 
@@ -57,7 +57,7 @@ class _Reader(Connection):
 class _Run:
     def __init__(self, port, database_url, rate):
         self._target, self._database_url = Target(f"http://127.0.0.1:{port}", TOKEN), database_url
-        self._rate, self._idle = rate, []
+        self._rate, self._idle, self._unsent = rate, [], deque()
         self._bodies = (body for day in count() for body in team_day(day).bodies)
         self.reads = Counter()
 
@@ -94,7 +94,8 @@ class _Run:
 
     async def measure(self, seconds, longest, work=(), *, reading=False):
         """Post at a fixed rate for `seconds`, and on until `work` ends or `longest` have passed."""
-        bodies = [next(self._bodies) for _ in range(int(self._rate * longest))]
+        most, bodies = int(self._rate * longest), self._unsent
+        bodies.extend(islice(self._bodies, max(0, most - len(bodies))))
         waits, refused, began = [], Counter(), time.monotonic()
 
         async def post(body, due):
@@ -108,12 +109,12 @@ class _Run:
         async with asyncio.TaskGroup() as tasks:
             working = [tasks.create_task(one) for one in work]
             readers = [tasks.create_task(self._read(n)) for n in range(_READERS * reading)]
-            for number, body in enumerate(bodies):
+            for number in range(most):
                 due = began + number / self._rate
                 if due - began > seconds and all(task.done() for task in working):
                     break
                 await asyncio.sleep(due - time.monotonic())
-                tasks.create_task(post(body, due))
+                tasks.create_task(post(bodies.popleft(), due))
             finished = all(task.done() for task in working)
             for task in (*working, *readers):
                 task.cancel()
@@ -180,7 +181,7 @@ async def _run(server, database_url, size, rate, seconds, longest):
 @click.option("--size", default=20_000, show_default=True, help="SELECT patterns, and names.")
 @click.option("--rate", default=40, show_default=True, help="Events a second.")
 @click.option("--seconds", default=15, show_default=True, help="Length of the quiet phase.")
-@click.option("--longest", default=300, show_default=True, help="Seconds for a phase's work.")
+@click.option("--longest", default=480, show_default=True, help="Seconds for a phase's work.")
 def main(database_url, size, rate, seconds, longest):
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the server is stopped
     with ExitStack() as stack:

@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 import uvloop
 
 from gabo.store.database import Connection, Database
+from gabo.store.locks import SHORT_WAIT, retry_while_locked
 from gabo.store.priority import URGENT, LowPriority
 
 T = TypeVar("T")
@@ -38,13 +39,15 @@ async def with_write_lock(database: Database, work: Callable[[Connection], Await
 
     On another loop, a long computation of some other task would keep the lock from the events.
     It begins between two events if it can, so an event waits for one such transaction at most.
+    If a row or table is locked, as by a purge, it is rolled back and `work` is called again.
     """
 
-    async def locked() -> T:
+    async def locked(_tries: int) -> T:
         async with URGENT.in_a_gap(_GAP_WAIT_SECONDS), database.writing() as connection:
+            await connection.execute(SHORT_WAIT)
             return await work(connection)
 
-    return await run_on(database.main_loop, locked())
+    return await run_on(database.main_loop, retry_while_locked("background work", locked))
 
 
 @asynccontextmanager

@@ -1,15 +1,18 @@
 -- name: append
+-- ON CONFLICT alone would wait, with the write lock, for a purge that is rewriting the same event.
 INSERT INTO log (at, received_at, digest, run_id, kind, author, body)
 SELECT * FROM unnest($1::timestamptz[], $2::timestamptz[], $3::uuid[], $4::uuid[], $5::text[],
-                     $6::text[], $7::bytea[])
+                     $6::text[], $7::bytea[]) AS new (at, received_at, digest)
+WHERE NOT EXISTS (SELECT FROM log WHERE digest = new.digest)
 ON CONFLICT (digest) DO NOTHING
 RETURNING seq, digest
 
 -- name: append_by_rules
 INSERT INTO log (at, received_at, digest, run_id, kind, author, body)
 SELECT * FROM unnest($1::timestamptz[], $2::timestamptz[], $3::uuid[], $4::uuid[], $5::text[],
-                     $6::text[], $7::bytea[])
-WHERE (SELECT value FROM marker WHERE name = 'rules_version') IS NOT DISTINCT FROM $8
+                     $6::text[], $7::bytea[]) AS new (at, received_at, digest)
+WHERE NOT EXISTS (SELECT FROM log WHERE digest = new.digest)
+  AND (SELECT value FROM marker WHERE name = 'rules_version') IS NOT DISTINCT FROM $8
 ON CONFLICT (digest) DO NOTHING
 RETURNING seq, digest
 

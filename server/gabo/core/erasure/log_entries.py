@@ -1,7 +1,7 @@
 """Removes purged jobs and datasets from events and metadata edits, and keeps the rest of them."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 from uuid import UUID
@@ -54,8 +54,22 @@ class Eraser:
     """
 
     def __init__(self, erasure: Erasure, salt: bytes) -> None:
+        self._salt = salt
+        self._set_runs(erasure)
+        self._set_names(erasure)
+
+    def update(self, erasure: Erasure) -> None:
+        """Apply a newer erasure from now on. This is quick if only its runs differ."""
+        before = self._erasure
+        self._set_runs(erasure)
+        if replace(before, runs=erasure.runs, near_runs=erasure.near_runs) != erasure:
+            self._set_names(erasure)
+
+    def _set_runs(self, erasure: Erasure) -> None:
         self._erasure = erasure
         self._run_ids = {id_ for id_, _ in erasure.runs}
+
+    def _set_names(self, erasure: Erasure) -> None:
         erased = [s for job in erasure.jobs for s in name_variants(job.name, table=False)]
         erased += [s for data in erasure.datasets for s in name_variants(data.name, table=True)]
         if erasure.namespace:
@@ -63,8 +77,8 @@ class Eraser:
         kept_texts = set(map(normalize_name, erasure.kept_names))
         kept = [NameVariant(name, erased=False) for name in kept_texts]
         unambiguous = [s for s in erased if s.distinctive and s.text not in kept_texts]
-        self._full_name_scrubber = Scrubber([*unambiguous, *kept], salt)
-        self._short_name_scrubber = Scrubber([*erased, *kept], salt)
+        self._full_name_scrubber = Scrubber([*unambiguous, *kept], self._salt)
+        self._short_name_scrubber = Scrubber([*erased, *kept], self._salt)
         names = [*(n.name for n in erasure.jobs | erasure.datasets), erasure.namespace]
         self._keywords = {NameVariant(normalize_name(name)).keyword for name in names if name}
 

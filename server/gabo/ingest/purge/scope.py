@@ -32,11 +32,14 @@ class PurgeScope:
     run_count: int
 
 
-async def find_purge_scope(connection: Connection, target: PurgeTarget) -> PurgeScope:
+async def find_purge_scope(
+    connection: Connection, target: PurgeTarget, earlier: PurgeScope | None = None
+) -> PurgeScope:
     """List what the purge of a target erases, or raise `NotFoundError`.
 
     A job takes its tasks and runs with it, a dataset all of its names, and a namespace everything
     in it. A name that was folded into another job takes only the runs that were sent under it.
+    With an `earlier` scope, the names that stay are not loaded again unless the erased ones differ.
     """
     namespace = target.name.namespace if target.kind == "namespace" else None
     jobs = await connection.fetch(_SQL["jobs"], target.kind, target.name.id)
@@ -50,14 +53,20 @@ async def find_purge_scope(connection: Connection, target: PurgeTarget) -> Purge
         raise NotFoundError(f"there is no {target.kind} '{target.text}'{where}")
     other_names = {Name(row["namespace"], row["name"]) for row in aliases}
     related = await connection.fetch(_SQL["related_runs"], job_ids, dataset_ids)
-    kept = await connection.fetch(_SQL["kept_names"], job_ids, dataset_ids, namespace)
+    job_names = frozenset(Name(row[1], name) for row in jobs for name in row[2:4]) | other_names
+    dataset_names = frozenset(Name(row[1], row[2]) for row in datasets)
+    if earlier and (earlier.erasure.jobs, earlier.erasure.datasets) == (job_names, dataset_names):
+        kept_names = earlier.erasure.kept_names
+    else:
+        kept = await connection.fetch(_SQL["kept_names"], job_ids, dataset_ids, namespace)
+        kept_names = frozenset(name for (name,) in kept)
     erasure = Erasure(
         namespace,
-        frozenset(Name(row[1], name) for row in jobs for name in (row[2], row[3])) | other_names,
-        frozenset(Name(row[1], row[2]) for row in datasets),
+        job_names,
+        dataset_names,
         frozenset((run["id"], run["claim_id"]) for run in runs),
         frozenset(id_ for (id_,) in related),
-        frozenset(name for (name,) in kept),
+        kept_names,
     )
     return PurgeScope(
         erasure,

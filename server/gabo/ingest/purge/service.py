@@ -27,7 +27,7 @@ from gabo.ingest.purge.scope import (
 from gabo.ingest.replay import replay
 from gabo.ingest.rules import check_rules_are_known, store_file
 from gabo.store import log
-from gabo.store.database import WRITE_LOCK, Connection, Database
+from gabo.store.database import TAKE_WRITE_LOCK, Connection, Database
 from gabo.store.derived import rules
 from gabo.store.named_sql import load_queries
 from gabo.store.packing import pack
@@ -35,6 +35,7 @@ from gabo.store.reads.rules import read_rules
 
 _SQL = load_queries(__file__)
 _PAGE = 500
+_ROUNDS_BEFORE_LOCK = 3
 
 Progress = Callable[[str, int, int], None]
 
@@ -66,9 +67,8 @@ async def plan_purge(
     """Report what a purge would erase, without changing anything."""
     async with database.reading() as connection:
         await _check_rules(connection, config)
-        scope = await find_purge_scope(connection, target)
         rewriter = _LogRewriter(connection, target, progress, save_changes=False)
-        await rewriter.run(scope)
+        scope = await rewriter.run()
         lost = await find_datasets_only_used_by(connection, scope)
         namesakes = await find_similar_names(connection, target, scope)
     return PurgePlan(scope, rewriter.counts, lost, namesakes)
@@ -88,19 +88,20 @@ async def purge(
     """
     async with database.reading() as connection:
         await _check_rules(connection, config)
-        scope = await find_purge_scope(connection, target)
+        await find_purge_scope(connection, target)  # so that a wrong name changes nothing
         unstored = await rules.is_from_first_release(connection)
     if unstored:
         await store_file(database, config)
     async with database.writing(lock=False) as connection:
         await connection.execute(_SQL["lock_purges"])
         rewriter = _LogRewriter(connection, target, progress, save_changes=True)
-        await rewriter.run(scope)
+        scope = await rewriter.run()
         await _erase_from_operational_tables(connection, scope, target)
         # The lock comes last, so producers wait only while the newest entries are rewritten.
-        await connection.execute(_SQL["take_write_lock"], WRITE_LOCK)
-        if await log.read_after(connection, rewriter.seq, 1):
-            await rewriter.run(await find_purge_scope(connection, target))
+        for _ in range(_ROUNDS_BEFORE_LOCK):
+            scope = await rewriter.run(scope)
+        await connection.execute(TAKE_WRITE_LOCK)
+        scope = await rewriter.run(scope)
         counts = rewriter.counts
         if counts.erased or counts.rewritten:
             await _log_purge(connection, config, target, counts, author)
@@ -118,21 +119,34 @@ class _LogRewriter:
     ) -> None:
         self._connection, self._progress, self._save_changes = connection, progress, save_changes
         self._text = json.canonical(target.text)[1:-1].lower()
-        self._salt = secrets.token_bytes(16)
+        self._target = target
+        self._eraser: Eraser | None = None
         self.counts = PurgeCounts()
         self.seq = 0
 
-    async def run(self, scope: PurgeScope) -> None:
-        """Erase from each entry, starting where the last call stopped, to the end of the log."""
-        eraser = Eraser(scope.erasure, self._salt)
+    async def run(self, earlier: PurgeScope | None = None) -> PurgeScope:
+        """Erase from the entries that are in the log now, after those of the last call.
+
+        Later ones are left to the next call, since the scope does not know their runs.
+        """
         end = await self._connection.fetchval(_SQL["last_seq"])
-        while page := await log.read_after(self._connection, self.seq, _PAGE):
+        if earlier and end <= self.seq:
+            return earlier
+        scope = await find_purge_scope(self._connection, self._target, earlier)
+        eraser = self._eraser = self._eraser or Eraser(scope.erasure, secrets.token_bytes(16))
+        eraser.update(scope.erasure)
+        while page := await self._next_page(end):
             bodies = [(entry, self._new_body(eraser, entry)) for entry in page]
             if self._save_changes:
                 await self._save({e.seq: new for e, new in bodies if new != e.json})
             self.seq = page[-1].seq
             self._progress("Erasing" if self._save_changes else "Searching", self.seq, end)
         self.counts.affected_datasets -= scope.erasure.datasets
+        return scope
+
+    async def _next_page(self, end: int) -> list[log.Entry]:
+        page = await log.read_after(self._connection, self.seq, _PAGE)
+        return [entry for entry in page if entry.seq <= end]
 
     def _new_body(self, eraser: Eraser, entry: log.Entry) -> bytes | None:
         """Return the entry's JSON without the erased names, or None if all of it is erased."""

@@ -5,9 +5,6 @@ SELECT coalesce(max(seq), 0) FROM log
 -- Two purges that rewrote one entry at once would each bring back what the other erased.
 SELECT pg_advisory_xact_lock(hashtext('gabo purge'))
 
--- name: take_write_lock
-SELECT pg_advisory_xact_lock($1)
-
 -- name: erase
 DELETE FROM log WHERE seq = ANY($1::bigint[])
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable
+from itertools import islice
 
 from asyncpg import Record
 
@@ -41,8 +42,10 @@ async def delete_unreferenced(database: Database, candidates: set[int]) -> int:
         seq = max((run["seq"] for run in changed), default=seq)
         if len(changed) == _PAGE:
             return 0
-        page = [candidates.pop() for _ in range(min(_PAGE, len(candidates)))]
-        return len(await connection.fetch(_SQL["delete"], page))
+        page = list(islice(candidates, _PAGE))
+        gone = await connection.fetch(_SQL["delete"], page)
+        candidates.difference_update(page)  # only now, since a locked row means another try
+        return len(gone)
 
     deleted = 0
     while candidates:
