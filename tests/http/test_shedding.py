@@ -96,3 +96,10 @@ async def test_an_event_that_is_refused_while_it_is_queued_is_not_stored(databas
 def test_an_event_posted_to_the_bare_address_is_counted_as_refused(server):
     assert server.http.post(server.url, content=body()).status_code == 405
     assert eventually(lambda: fetch(server.database_url, "SELECT FROM refusal"))
+
+
+def test_an_event_gets_more_time_for_each_of_its_datasets(server, monkeypatch):
+    monkeypatch.setattr(service, "_TIMEOUT_SECONDS", -1)
+    monkeypatch.setattr(service, "_SECONDS_PER_DATASET", 30)
+    assert server.http.post(LINEAGE, content=body()).status_code == 503
+    server.post(body(inputs=["read"], outputs=["written"]))

@@ -30,6 +30,8 @@ from gabo.store.priority import URGENT
 # Producers wait 5 s. The Java client retries a 503, and never a time-out.
 _TIMEOUT_SECONDS = 4.0
 _BULK_TIMEOUT_SECONDS = 60.0
+# About five times what a new dataset takes. Refusing such an event would only have it sent again.
+_SECONDS_PER_DATASET = 0.002
 # Each batch that is being decoded makes every event-loop iteration longer for other requests.
 _CONCURRENT_BATCHES = 8
 _BATCH_WAIT_SECONDS = 0.75
@@ -100,7 +102,7 @@ class Ingest:
             left = _TIMEOUT_SECONDS + len(body) / MIB - (monotonic() - arrived)
             with URGENT:
                 if entry := await self._prepare_posted(body, caller):
-                    await self._writer.write([entry], left)
+                    await self._writer.write([entry], left + _seconds_for_datasets(entry))
 
     async def accept_batch(self, body: bytes, caller: Caller) -> BatchResult:
         """Store a JSON array of events, which may hold metadata edits as an export does."""
@@ -227,3 +229,9 @@ class Ingest:
                     )
                 return replace(entry, result=result)
         return entry
+
+
+def _seconds_for_datasets(entry: PreparedEntry) -> float:
+    if not isinstance(entry.result, Projection):
+        return 0
+    return _SECONDS_PER_DATASET * (len(entry.result.run.inputs) + len(entry.result.run.outputs))
