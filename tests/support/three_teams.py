@@ -72,6 +72,11 @@ def _described(team, name, source=None):
     )
 
 
+def _twin(team, host):
+    namespace = f"postgres://{MARKERS[team]}-{host}:5432"
+    return e.dataset(table(team, "twin"), f"id int, {column(team)} text", namespace=namespace)
+
+
 def _events(team, at):
     mark, upstream = MARKERS[team], _SOURCE.get(team, team)
     read = "out" if team in _SOURCE else "raw"
@@ -114,6 +119,10 @@ def _events(team, at):
         *airflow("load", at + 15, f"Column {field} is gone", copy, inputs=inputs, outputs=[stage]),
         *airflow("denied", at + 17, f'No access to "{source}"', f"SELECT {field} FROM {source}"),
         *airflow("wait", at + 19, f"Gave up waiting for {task(upstream)}"),
+        # A table with a column that nothing reads, and one that two databases seem to have.
+        *airflow("spare", at + 23, inputs=[out], outputs=[_described(team, "spare")]),
+        *e.query(f"SELECT id FROM {table(team, 'spare')}", at=at + 25, inputs=[table(team, "spare")]),
+        *(e.dataset_event(_twin(team, host), at=at) for host in ("a", "a.example.com")),
         # This team's task fills a table of the team that it reads from.
         *e.whole_run(
             "helper", at=at + 21, namespace="shared", inputs=inputs, outputs=inputs,
@@ -127,6 +136,7 @@ class ThreeTeams:
     server: object
     secrets: dict
     analyses: dict
+    reports: dict
 
     def as_(self, team, role="viewer"):
         """An HTTP client with the token of one member."""
@@ -137,7 +147,7 @@ class ThreeTeams:
 @contextmanager
 def three_teams(database_url):
     with start_server(database_url) as server:
-        secrets, analyses = {}, {}
+        secrets, analyses, reports = {}, {}, {}
         for position, team in enumerate(MARKERS):
             load(server, _events(team, _AN_HOUR_AGO + 100 * position))
             _ok(server.http.put(f"/api/v2/teams/{team}", json=definition(team)))
@@ -158,6 +168,12 @@ def three_teams(database_url):
             change = {"change": f"Drop {column(team)}", "node": field}
             analyses[team] = _ok(server.http.post("/api/v2/analyses", json=change)).json()["id"]
 
+        for team, mark in MARKERS.items():
+            member, asked = bearer(secrets[f"{team}-viewer"]), {"element": f"{mark}_term"}
+            reports[team] = _ok(
+                server.http.post("/api/v2/evidence", json=asked, headers=member)
+            ).json()
+
         def every_team_has_an_alert():
             fetch(database_url, CHECK_ALERTS_NOW)
             alerts = server.http.get("/api/v2/alerts").text
@@ -165,7 +181,7 @@ def three_teams(database_url):
 
         eventually(every_team_has_an_alert, 90)
         eventually(lambda: server.get("/api/v2/notifications", team="finance")["notifications"], 90)
-        yield ThreeTeams(server, secrets, analyses)
+        yield ThreeTeams(server, secrets, analyses, reports)
 
 
 def _ok(response):

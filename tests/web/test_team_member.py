@@ -19,6 +19,7 @@ def test_a_member_browses_without_errors_or_other_teams_names(browser, database_
             "pipeline": {"node": job("finance")},
             "run": {"id": run},
             "alerts": {},
+            "unused": {},
             "search": {"q": "zq"},
             "impact": {"node": node("finance")},
             "explore": {"node": node("finance")},

@@ -214,7 +214,7 @@ def test_controls_that_someone_may_not_use_are_absent_and_nothing_is_refused(
             visit(page, path, **query)
             expect(page.locator("main")).to_contain_text("can change")
             expect(page.locator("main button:not([type=submit])")).to_have_count(0)
-        for path in ("ownership", "unused", "connectors", "names"):
+        for path in ("ownership", "connectors", "names"):
             visit(page, path)
             explained = page.get_by_text("This page covers the data of all teams")
             expect(explained).to_have_count(int(who == "viewer"))

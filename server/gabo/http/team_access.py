@@ -21,7 +21,7 @@ from gabo.store.reads.visibility import Visibility, visibility_of
 @dataclass(frozen=True, slots=True)
 class Restriction:
     member: MemberReads
-    reading: Reading
+    route: TeamRoute
 
 
 RESTRICTION: ContextVar[Restriction | None] = ContextVar("restriction", default=None)
@@ -43,14 +43,14 @@ async def admit_by_team(
         # The handler gets no roles, which might be out of date.
         with suppress(ForbiddenError):
             reads = MemberReads(database, admit(recent_teams()), admit, may_write=False)
-            return caller, Restriction(reads, route.reading)
+            return caller, Restriction(reads, route)
     async with database.connection() as connection:
         teams = await read_teams(connection)
     member = _admitted(teams, caller, needed, route)
     if not (route and restricted):
         return member, None
     reads = MemberReads(database, admit(teams), admit, may_write=method != "GET")
-    return member, Restriction(reads, route.reading)
+    return member, Restriction(reads, route)
 
 
 @lru_cache(maxsize=1024)
@@ -72,7 +72,10 @@ def _admitted(teams: Teams, caller: Caller, needed: Scope, route: TeamRoute | No
 def database_for_request(database: Database) -> Database:
     if (restriction := RESTRICTION.get()) is None:
         return database
-    return restriction.member.limit(database, filtered=restriction.reading is Reading.VISIBLE_ROWS)
+    route = restriction.route
+    return restriction.member.limit(
+        database, route.reading is Reading.VISIBLE_ROWS or route.filtered
+    )
 
 
 async def redact_response(response: Response[Any]) -> Response[Any]:

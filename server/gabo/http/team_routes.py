@@ -6,9 +6,12 @@ namespace and a name. `tests/features/teams/test_route_sweep.py` then checks it 
 """
 
 from enum import Enum, auto
+from pathlib import Path
 from typing import NamedTuple
 
+import gabo
 from gabo.core.access import TeamRole
+from gabo.store.named_sql import load_queries
 
 
 class Reading(Enum):
@@ -23,6 +26,13 @@ class Reading(Enum):
 class TeamRoute(NamedTuple):
     reading: Reading
     role: TeamRole = TeamRole.VIEWER
+    filtered: frozenset[str] = frozenset()
+    """With `WHOLE_GRAPH`, the statements that see only the caller's rows all the same."""
+
+
+def _walk_from(file: str, statement: str) -> TeamRoute:
+    sql = load_queries(str(Path(gabo.__file__).parent / file))[statement]
+    return TeamRoute(Reading.WHOLE_GRAPH, filtered=frozenset({sql}))
 
 
 _V1 = "/api/v1/namespaces/{namespace}"
@@ -33,6 +43,7 @@ _GROUPS: dict[TeamRoute, tuple[str, ...]] = {
     _OWN: (
         "GET POST DELETE /api/v2/session",
         "GET /api/v2/channels",
+        "POST /api/v2/evidence-verification",  # it tells no more than the files that were sent
         "GET /api/v2/teams",
         "GET /api/v2/teams/{team}",
     ),
@@ -46,6 +57,8 @@ _GROUPS: dict[TeamRoute, tuple[str, ...]] = {
         "GET /api/v2/alerts",
         "GET /api/v2/alerts/{alert}",
         "GET /api/v2/policies",
+        "GET /api/v2/events",
+        "GET /api/v2/names/suggestions",
         "GET /api/v1/namespaces",
         f"GET {_V1}",
         f"GET {_V1}/datasets",
@@ -61,6 +74,8 @@ _GROUPS: dict[TeamRoute, tuple[str, ...]] = {
         "GET /api/v1/jobs/runs/{run_id}",
         "GET /api/v1/jobs/runs/{run_id}/facets",
         "GET /api/v1/search",
+        "GET /api/v2beta/search/datasets",
+        "GET /api/v2beta/search/jobs",
         "GET /api/v1/tags",
         "GET /api/v1/stats/datasets",
         "GET /api/v1/stats/jobs",
@@ -98,11 +113,22 @@ _GROUPS: dict[TeamRoute, tuple[str, ...]] = {
         "GET POST /api/v2/analyses",  # `features/reports/approval.py` checks the roles
         "GET /api/v2/analyses/{analysis}",
         "POST /api/v2/analyses/{analysis}/sign-offs",
-        "GET /api/v1/lineage",
+        "GET /api/v2/terms",
+        "GET /api/v2/terms/{name}",
+        "GET /api/v2/coverage",
+        "GET POST /api/v2/evidence",  # a report is redacted before it is made into files
+        "GET /api/v2/evidence/{digest}",
         "GET /api/v1/column-lineage",
         "GET /api/atlas/v2/lineage/{guid}",  # its shape has no node ids, so it calls `redact_part`
         "GET /api/atlas/v2/lineage/uniqueAttribute/type/{type_name}",
     ),
+    # Only the caller's tables are examined, but a restricted reader keeps one in use.
+    _walk_from("features/unused/queries.sql", "tables"): (
+        "GET /api/v2/unused",
+        "GET /api/v2/unused/columns",
+    ),
+    # A restricted job's latest run would only be loaded to be removed.
+    _walk_from("store/reads/runs.sql", "by_key"): ("GET /api/v1/lineage",),
     _EDIT: (
         "PUT DELETE /api/v2/annotations/description",
         "PUT DELETE /api/v2/annotations/owners",

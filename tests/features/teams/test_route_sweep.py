@@ -23,6 +23,7 @@ OPTIONS = {
     "columns": ["true"], "fold": ["dag", "namespace"], "jobs": ["false"], "indirect": ["true"],
     "withDownstream": ["true"], "role": ["input"], "depth": ["1"], "kind": ["pipeline"],
     "name": ["zq"], "tag": ["PII"], "sort": ["updated"], "state": ["FAILED", "all"],
+    "team": ["hr", "sales"], "prefix": ["lake"],
 }  # fmt: skip
 FIXED = {"tag": "PII", "before": "2026-01-01T00:00:00Z", "period": "DAY", "timezone": "UTC"}
 ATLAS_NAME = "attr:qualifiedName"
@@ -37,6 +38,8 @@ def places(company, team):
     alerts = [a["id"] for a in get("/api/v2/alerts")["alerts"] if mark in a["name"]]
     found = {
         "team": [team],
+        "name": [f"{mark}_term"],
+        "digest": [company.reports[team]["digest"]],
         "alert": alerts,
         "type_name": ["hive_table", "hive_column"],
         "guid": [get(ATLAS_TABLE, **{ATLAS_NAME: teams.table(team)})["baseEntityGuid"]],
@@ -73,13 +76,18 @@ def nodes(company, team):
     ]
 
 
-def bodies(path, team):
+def bodies(company, path, team):
     name = teams.table(team)
     changes = [{"kind": "removed", "table": name, "column": teams.column(team)}]
     scripts = [f"DROP TABLE {name}", "DROP TABLE zq_out", "DROP SCHEMA zqfin_db CASCADE"]
     return {
         "/api/v2/impact": [{"sql": sql} for sql in scripts],
         "/api/v2/impact/changes": [{"changes": changes}],
+        "/api/v2/evidence": [
+            {"element": element}
+            for element in (f"{MARKERS[team]}_term", f"{name}.{teams.column(team)}")
+        ],
+        "/api/v2/evidence-verification": [{"json": company.reports[OWN]["json"]}],
     }.get(path, [{}])
 
 
@@ -117,7 +125,9 @@ def requests(company, team):
         names = re.findall(r"\{(\w+)\}", path)
         for chosen in product(*(values.get(name, ["x"]) for name in names)):
             url = path.format(**{n: quote(v, safe="") for n, v in zip(names, chosen, strict=True)})
-            for query, body in product(queries, bodies(path, team) if method == "POST" else [None]):
+            for query, body in product(
+                queries, bodies(company, path, team) if method == "POST" else [None]
+            ):
                 yield (method, path), url, query, body, chosen
 
 

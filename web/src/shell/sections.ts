@@ -30,4 +30,4 @@ export const SECTIONS: Record<string, Section> = {
 };
 
 /** These cannot be limited to a team, so they need the scope `read`. */
-export const PAGES_OF_ALL_TEAMS = ["/unused", "/ownership", "/names", "/connectors"];
+export const PAGES_OF_ALL_TEAMS = ["/ownership", "/names", "/connectors"];

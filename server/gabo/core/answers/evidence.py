@@ -67,7 +67,9 @@ class EvidenceJob(Answer, kw_only=True):
 
 class EvidenceGap(Answer, kw_only=True):
     kind: str
-    """A kind of trace break, or failed_check, overdue_review, no_owner, no_columns or cut."""
+    """A kind of trace break, or failed_check, overdue_review, no_owner, no_columns, cut or
+    restricted.
+    """
     node: str | None
     message: str
     unknowns: list[Unknown] = field(default_factory=list)

@@ -41,7 +41,7 @@ class Layout:
     name_field: str | None
     """With `namespace`, the field that names the dataset or job that the struct describes."""
     run_field: str | None
-    """The id of a run in Marquez's shapes, which need not name its job."""
+    """The id of a run, by whose job the struct is judged."""
     unlabelled: tuple[Field, ...]
     """The fields that can refer to something else. Each is in one of the next three."""
     nested: tuple[str, ...]
@@ -58,16 +58,16 @@ CODE = frozenset({"sql", "error", "summary", "display_name"})
 """Free text in which a plain word can be a table's name."""
 
 _WITHOUT_TEXT = (int, float, date, timedelta, UUID, Enum, NoneType)
-FACET_FIELDS = frozenset({"facets", "job_facets"})
+FACET_FIELDS = frozenset({"facets", "job_facets", "run_facets"})
 """Mappings that are judged key by key. Any other is kept or withheld whole."""
 COLUMN_NAMES = frozenset({"name", "column"})
 """Fields that hold a node id in some answers, and in others a column's or a check's name."""
 
-# These hold one of a few fixed words.
+# These hold one of a few fixed words, or a team's name.
 _FIXED = frozenset({
     "action", "how", "job_kind", "known_by", "lifecycle", "lifecycle_state", "methods",
     "open_counts", "origin", "recent_states", "state", "state_from", "subtype",
-    "transformation_type",
+    "team", "teams", "transformation_type",
 })  # fmt: skip
 _LABELS = frozenset({
     "author", "field", "field_type", "integration", "kind", "labels", "namespace", "owners",
@@ -83,24 +83,28 @@ _IDS = frozenset({
 _SUBJECTS = frozenset(
     {"id", "name", "node", "job", "dataset", "column", "source", "target", "dataset_version_id"}
 )
-_RUN_FIELDS = {"Run": "id", "RunFacets": "run_id"}
+_RUN_FIELDS = {"Run": "id", "RunFacets": "run_id", "EventRow": "run"}
+_ALREADY_REDACTED = "EvidenceFiles"
 
 
 @cache
 def layout_of(kind: type) -> Layout:
     hints = get_type_hints(kind, include_extras=True)
     names = set(in_order := cast(type[Struct], kind).__struct_fields__)
+    run_field = _RUN_FIELDS.get(kind.__name__)
     name_field = next((n for n in ("name", "dataset") if {"namespace", n} <= names), None)
+    name_field = None if run_field else name_field  # an event names its job as it was sent
     fields = [
         Field(name, use, NoneType in get_args(hints[name]))
         for name in in_order
+        if kind.__name__ != _ALREADY_REDACTED
         if (use := _use(name, _held_types(hints[name]), names, name_field))
     ]
     own_name = "namespace", name_field
     return Layout(
         tuple(field for field in fields if not (name_field and field.name in own_name)),
         name_field,
-        _RUN_FIELDS.get(kind.__name__),
+        run_field,
         unlabelled=tuple(field for field in fields if field.use is not Use.LABEL),
         nested=tuple(name for name, use, _ in fields if use is Use.NESTED),
         facets=tuple(name for name, use, _ in fields if use is Use.FACETS),
@@ -123,7 +127,7 @@ def _use(name: str, held: set[Any], names: set[str], name_field: str | None) -> 
         return None
     if name in _IDS:
         return Use.ID
-    if dict in held:
+    if dict in held or Any in held:
         return Use.FACETS
     return Use.LABEL if name in _LABELS else Use.TEXT
 

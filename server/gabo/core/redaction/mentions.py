@@ -15,7 +15,7 @@ _SEPARATOR = re.compile(r"[./]")
 _JSON_ESCAPE = re.compile(r"\\[nrt]")
 _JSON_NAME = re.compile(r'"name":("(?:[^"\\]|\\.)*")')
 _MOST_PARTS = 12
-_CODE_FACETS = ("sql", "errorMessage", "extractionError", "sourceCode")
+_CODE_FACETS = ("sql", "errorMessage", "extractionError", "sourceCode", "event")
 _KEPT_CHARACTERS = 4_000_000
 _ENTRY_SIZE = 100
 

@@ -19,12 +19,14 @@ from msgspec.structs import replace
 
 from gabo.core.answers.alerts import Alert, AlertKind, Downstream
 from gabo.core.answers.analyses import Analyses, Analysis
+from gabo.core.answers.evidence import EvidenceReport
 from gabo.core.answers.graph import Graph
 from gabo.core.answers.impact import Impact
 from gabo.core.answers.nodes import Node, NodeKind
 from gabo.core.answers.search import Hit, SearchResults
 from gabo.core.answers.tags import TagPlaces
 from gabo.core.answers.unknowns import Unknown, UnknownKind
+from gabo.core.answers.unused import Unused, UnusedColumns
 from gabo.core.errors import NotFoundError
 from gabo.core.names import Name
 from gabo.core.redaction.batches import (
@@ -35,6 +37,7 @@ from gabo.core.redaction.batches import (
     with_columns,
     within_lists,
 )
+from gabo.core.redaction.evidence import finish_report
 from gabo.core.redaction.fields import (
     CODE,
     COLUMN_NAMES,
@@ -65,7 +68,18 @@ _OWN_FACETS = frozenset({
     "sourceCodeLocation", "tags",
 })  # fmt: skip
 # The types that `_prepare` or `_finish` changes.
-_ADJUSTED = (Graph, TagPlaces, Analyses, Analysis, SearchResults, Impact, Downstream)
+_ADJUSTED = (
+    Graph,
+    TagPlaces,
+    Analyses,
+    Analysis,
+    SearchResults,
+    Impact,
+    Downstream,
+    EvidenceReport,
+    Unused,
+    UnusedColumns,
+)
 # An enum's member is slow to look up, and these are needed for every field.
 _VISIBLE, _MIXED, _RESTRICTED = Level.VISIBLE, Level.MIXED, Level.RESTRICTED
 _ID, _NESTED, _FACETS = Use.ID, Use.NESTED, Use.FACETS
@@ -207,7 +221,10 @@ class _Redactor:
                 return value
             return None if field.nullable and field.name not in ("sql", "error") else WITHHELD
         if isinstance(value, dict):
-            return {self._texts(key, field, level): item for key, item in value.items()}
+            return {
+                self._texts(key, field, level): self._texts(item, field, level)
+                for key, item in value.items()
+            }
         if isinstance(value, _SEQUENCES):
             kept = [self._texts(item, field, level) for item in value]
             return [item for item in kept if item not in (None, WITHHELD)]
@@ -303,6 +320,9 @@ class _Redactor:
             return replace(answer, analyses=kept, total_count=len(kept))
         elif isinstance(answer, Analysis) and not self._all_visible(answer.nodes):
             raise NotFoundError(f"No analysis has the id '{answer.id}'.")
+        elif isinstance(answer, EvidenceReport):
+            kept = [one for one in answer.analyses if self._all_visible(one.nodes)]
+            return replace(answer, analyses=kept)
         elif isinstance(answer, SearchResults):
             hits = [hit for hit in answer.results if self._keeps_hit(hit)]
             # A corrected spelling may have come from withheld text.
@@ -324,7 +344,7 @@ class _Redactor:
         )
 
     def _finish(self, old: Any, new: Any) -> Any:
-        """Replace a list of everyone's owners by those of what the answer now shows."""
+        """Correct what was made from the parts that are now redacted, such as a list of owners."""
         if isinstance(new, Impact):
             listed = (*new.columns, *new.datasets, *new.pipelines, *new.readers)
             shown = {o for one in listed for o in one.node.owners}
@@ -338,6 +358,17 @@ class _Redactor:
             listed_all = len(old.datasets) + len(old.jobs) == old.dataset_count + old.job_count
             if not (listed_all and self._restricted_ids.isdisjoint([*old.datasets, *old.jobs])):
                 new.owners = _as_owners(teams)
+        elif isinstance(new, EvidenceReport):
+            ids = [one.id for one in (*old.datasets, *old.jobs) if one.id in self._restricted_ids]
+            finish_report(
+                old, new, {self._new_ids[i]: _as_owners(self._teams_of([i])) for i in ids}
+            )
+        elif isinstance(new, Unused | UnusedColumns):
+            shown = {item.node.namespace for item in new.items} - {NAMESPACE}
+            new.unknowns = _about_namespaces(new.unknowns, shown)
+            new.items = [
+                replace(i, unknowns=_about_namespaces(i.unknowns, shown)) for i in new.items
+            ]
         return new
 
     def _teams_of(self, ids: Iterable[str]) -> set[str]:
@@ -360,6 +391,17 @@ def _level_in_mixed(struct: Any, layout: Layout, field: Field) -> Level:
         or (isinstance(struct, Alert) and struct.kind is not AlertKind.RUN_FAILED)
     )
     return _VISIBLE if is_own else _MIXED
+
+
+def _about_namespaces(unknowns: list[Unknown], shown: set[str]) -> list[Unknown]:
+    """Withhold why reads may be missing in any other namespace, since the reason names it."""
+    return [
+        replace(one, reason=WITHHELD)
+        if one.kind in (UnknownKind.READS_NOT_CAPTURED, UnknownKind.SHORT_HISTORY)
+        and not any(f" on {namespace} " in one.reason for namespace in shown)
+        else one
+        for one in unknowns
+    ]
 
 
 def _are_named(values: Iterable[object]) -> bool:

@@ -141,11 +141,13 @@ def _add_names(found: References, structs: list[Any], name_field: str) -> None:
 
 
 def texts_in(value: Any) -> list[str]:
-    """List the text itself, the texts in nested lists, or the keys of a mapping."""
+    """List the text itself, the texts in nested lists, or a mapping's keys and values."""
     if isinstance(value, str):
         return [value]
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
     texts = []
-    for item in value if isinstance(value, list | tuple | dict) else ():
+    for item in value if isinstance(value, list | tuple) else ():
         if isinstance(item, str):
             texts.append(item)
         else:

@@ -25,6 +25,7 @@ from gabo.store.reads.metadata import (
     required_text,
 )
 from gabo.store.reads.paging import Page, PageRequest
+from gabo.store.reads.visibility import is_restricted, only_visible
 
 _MAX_COLUMNS = 1000
 
@@ -46,18 +47,26 @@ class LinkedTerm(Struct, frozen=True):
 async def list_terms(
     connection: Connection, paging: PageRequest, *, critical: bool = False, search: str = ""
 ) -> Page[LinkedTerm]:
-    """List terms by name. `search` matches part of a name or description, in any case."""
+    """List terms by name. `search` matches part of a name or description, in any case.
+
+    A team's member searches only names, since a description may be withheld.
+    """
+
+    def searched(one: MetadataValue) -> str:
+        description = None if is_restricted(connection) else text(one.value, "description")
+        return f"{one.address.name}\n{description or ''}".lower()
+
     defined = [
         one
-        for one in await metadata.find_by_topic(connection, [TERM], DEFINITION)
+        for one in await metadata.find_by_topic(only_visible(connection), [TERM], DEFINITION)
         if not critical or value_at(one.value, "critical") is True
-        if search.lower() in f"{one.address.name}\n{text(one.value, 'description') or ''}".lower()
+        if search.lower() in searched(one)
     ]
     return Page(await _linked(connection, paging.cut(defined)), len(defined))
 
 
 async def find_term(connection: Connection, name: str) -> LinkedTerm | None:
-    found = await metadata.find_by_keys(connection, [metadata.term_definition(name)])
+    found = await metadata.find_by_keys(only_visible(connection), [metadata.term_definition(name)])
     return next(iter(await _linked(connection, list(found.values()))), None)
 
 
@@ -68,7 +77,7 @@ async def get_term(connection: Connection, name: str) -> LinkedTerm:
 
 
 async def similar_term_names(connection: Connection, name: str) -> list[str]:
-    defined = await metadata.find_by_topic(connection, [TERM], DEFINITION)
+    defined = await metadata.find_by_topic(only_visible(connection), [TERM], DEFINITION)
     spelled = {one.address.name.lower(): one.address.name for one in defined}
     return [spelled[close] for close in get_close_matches(name.lower()[:200], spelled)]
 

@@ -7,7 +7,7 @@ from litestar.di import NamedDependency
 from litestar.params import FromPath, JSONBody, QueryParameter
 
 from gabo.config.settings import Settings
-from gabo.core.access import Scope
+from gabo.core.access import Caller, Scope
 from gabo.core.answers.analyses import Analyses, Analysis, AnalysisRequest, SignOffRequest
 from gabo.core.answers.evidence import (
     EvidenceFiles,
@@ -39,21 +39,22 @@ async def issue_evidence(
 @get("/api/v2/evidence", tags=[_GROUP])
 async def list_evidence(
     database: NamedDependency[Database],
+    caller: NamedDependency[Caller],
     limit: PageSize = 100,
     offset: Offset = 0,
 ) -> IssuedEvidenceList:
     """List the reports that were issued, newest first."""
     async with database.reading() as connection:
-        return await service.list_issued(connection, PageRequest(limit, offset))
+        return await service.list_issued(connection, PageRequest(limit, offset), _only_to(caller))
 
 
 @get("/api/v2/evidence/{digest:str}", tags=[_GROUP])
 async def get_evidence(
-    database: NamedDependency[Database], digest: FromPath[str]
+    database: NamedDependency[Database], caller: NamedDependency[Caller], digest: FromPath[str]
 ) -> IssuedEvidence:
     """Tell when and to whom the report with this digest was issued."""
     async with database.reading() as connection:
-        return await service.get_issued(connection, digest)
+        return await service.get_issued(connection, digest, _only_to(caller))
 
 
 @post("/api/v2/evidence-verification", tags=[_GROUP], status_code=200, opt=needs(Scope.READ))
@@ -105,6 +106,11 @@ async def sign_off_analysis(
     return await analyses.sign_off(
         editor, analysis, data, forbid_self_approval=settings.forbid_self_approval
     )
+
+
+def _only_to(caller: Caller) -> str | None:
+    """A team's member learns what a report is about only if it was issued to it."""
+    return None if caller.has(Scope.READ) else caller.name
 
 
 routes = [

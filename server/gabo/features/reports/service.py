@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, time
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from gabo.core.answers.evidence import (
     EvidenceFiles,
@@ -18,6 +19,7 @@ from gabo.core.answers.evidence import (
 from gabo.core.errors import InvalidError, NotFoundError
 from gabo.core.events.times import parse_time
 from gabo.core.names import hash_id
+from gabo.core.redaction.redact import WITHHELD
 from gabo.features.reports.contents import build_report
 from gabo.features.reports.digest import ReportFiles, add_digest, check_html, check_json
 from gabo.features.reports.page import render
@@ -27,6 +29,7 @@ from gabo.store.named_sql import load_queries
 from gabo.store.reads import metadata
 from gabo.store.reads.metadata import RECORD
 from gabo.store.reads.paging import PageRequest
+from gabo.store.reads.redaction import redact_part
 
 _SQL = load_queries(__file__, "queries.sql")
 
@@ -39,6 +42,7 @@ async def issue(editor: Editor, request: EvidenceRequest) -> EvidenceFiles:
     )
     async with editor.database.reading() as connection:
         report = await build_report(connection, element, as_of, author, now)
+        report = await redact_part(connection, report)
     files = await asyncio.to_thread(_render_files, report)
     value = {
         "element": report.element.name,
@@ -60,15 +64,22 @@ async def check_files(files: EvidenceToVerify) -> str:
     return str(document["digest"])
 
 
-async def get_issued(connection: Connection, digest: str) -> IssuedEvidence:
+async def get_issued(
+    connection: Connection, digest: str, only_to: str | None = None
+) -> IssuedEvidence:
+    """With `only_to`, withhold the element of a report that was issued to someone else."""
     for found in (await metadata.find_by_keys(connection, [_metadata_key(digest)])).values():
         with suppress(ValueError):
-            return _issued(digest, found.value, found.author, found.at)
+            issued = _issued(digest, found.value, found.author, found.at)
+            return issued if only_to in (None, found.author) else replace(issued, element=WITHHELD)
     raise NotFoundError(f"This server issued no report with the digest {digest}.")
 
 
-async def list_issued(connection: Connection, paging: PageRequest) -> IssuedEvidenceList:
-    rows, reports = await connection.fetch(_SQL["issued_reports"], hash_id(), *paging), []
+async def list_issued(
+    connection: Connection, paging: PageRequest, only_to: str | None = None
+) -> IssuedEvidenceList:
+    rows = await connection.fetch(_SQL["issued_reports"], hash_id(), *paging, only_to)
+    reports = []
     for digest, value, author, at, _ in rows:
         with suppress(ValueError):
             reports.append(_issued(digest, msgspec.json.decode(value), author, at))

@@ -1,6 +1,7 @@
 """Serves Marquez's search by name, and its `v2beta` search, which here needs no OpenSearch."""
 
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Annotated, TypeAlias
 
@@ -8,15 +9,17 @@ from litestar import get
 from litestar.di import NamedDependency
 from litestar.params import QueryParameter
 
+from gabo.core.answers.search import Hit
 from gabo.core.errors import InvalidError
 from gabo.features.catalog.service import last_runs_on
 from gabo.features.search.service import KINDS, SearchScope, find_by_name, search
 from gabo.marquez.routes.parameters import Count
 from gabo.marquez.shapes import search as shapes
-from gabo.store.database import Database
+from gabo.store.database import Connection, Database
 from gabo.store.reads.datasets import load_datasets
 from gabo.store.reads.jobs import load_jobs
 from gabo.store.reads.paging import PageRequest
+from gabo.store.reads.redaction import redact_part
 
 _JOB_KINDS = KINDS[1:]
 _FILTERS = {"DATASET": KINDS[:1], "JOB": _JOB_KINDS}
@@ -58,9 +61,9 @@ async def search_names(
 async def search_jobs(database: NamedDependency[Database], q: SearchText = "") -> shapes.JobHits:
     """The ten jobs that match best, in the format of Marquez's OpenSearch results."""
     async with database.reading() as connection:
-        found = await search(connection, q, _OPENSEARCH_PAGE, kinds=_JOB_KINDS)
-        jobs = await load_jobs(connection, [key.id for key in found.keys])
-    highlights = [shapes.highlights(hit) for hit in found.results.results]
+        found = await _hits(connection, q, _JOB_KINDS)
+        jobs = await load_jobs(connection, list(found))
+    highlights = [shapes.highlights(hit) for hit in found.values()]
     return shapes.JobHits([shapes.indexed_job(job) for job in jobs], highlights)
 
 
@@ -70,13 +73,21 @@ async def search_datasets(
 ) -> shapes.DatasetHits:
     """The ten datasets that match best, in the format of Marquez's OpenSearch results."""
     async with database.reading() as connection:
-        found = await search(connection, q, _OPENSEARCH_PAGE, kinds=["dataset"])
-        ids = [key.id for key in found.keys]
+        found = await _hits(connection, q, ["dataset"])
+        ids = list(found)
         datasets, runs = await load_datasets(connection, ids), await last_runs_on(connection, ids)
     return shapes.DatasetHits(
         [shapes.indexed_dataset(one, runs.get(one.summary.node_id)) for one in datasets],
-        [shapes.highlights(hit) for hit in found.results.results],
+        [shapes.highlights(hit) for hit in found.values()],
     )
+
+
+async def _hits(connection: Connection, text: str, kinds: Sequence[str]) -> dict[int, Hit]:
+    """Search, and leave out what matched only in text that is withheld from the caller."""
+    found = await search(connection, text, _OPENSEARCH_PAGE, kinds=kinds)
+    ids = {hit.id: key.id for hit, key in zip(found.results.results, found.keys, strict=True)}
+    kept = (await redact_part(connection, found.results)).results
+    return {ids[hit.id]: hit for hit in kept if hit.id in ids}
 
 
 def _day(parameter: str, text: str | None) -> datetime | None:

@@ -12,7 +12,7 @@ from gabo.marquez.reads.graph import LineageGraph
 from gabo.marquez.shapes.common import Id, MarquezResponse
 from gabo.marquez.shapes.datasets import DatasetData, dataset_data
 from gabo.marquez.shapes.jobs import JobCore, job_core
-from gabo.marquez.shapes.runs import run_or_none
+from gabo.marquez.shapes.runs import run
 from gabo.store.reads.held_ids import HeldIds
 
 
@@ -40,7 +40,7 @@ class Graph(MarquezResponse):
 
 
 def graph(found: LineageGraph, held: HeldIds | None = None) -> Graph:
-    """With `held`, other nodes get no columns or runs, which redaction would only remove again."""
+    """With `held`, other datasets get no columns, which redaction would only remove again."""
     datasets = {}
     for id_, one in found.datasets.items():
         shown = dataset_data(replace(one, columns=[]) if held and id_ not in held.datasets else one)
@@ -48,12 +48,12 @@ def graph(found: LineageGraph, held: HeldIds | None = None) -> Graph:
     used: defaultdict[tuple[int, Role], list[Id]] = defaultdict(list)
     jobs = {}
     for id_, job in found.jobs.items():
-        latest = job.latest_runs[0] if job.latest_runs else None
+        latest = run(job.latest_runs[0]) if job.latest_runs else None
         data = JobData(
             **job_core(job),
             inputs=used[id_, Role.INPUT],
             outputs=used[id_, Role.OUTPUT],
-            latest_run=run_or_none(None if held and id_ not in held.jobs else latest),
+            latest_run=latest,
             current_run_uuid=latest.id if latest else None,
         )
         jobs[id_] = Node("job:{}:{}".format(*job.name), "JOB", data, [], [])

@@ -15,6 +15,7 @@ from gabo.store.reads.query_plans import reading_by_index
 from gabo.store.reads.teams import read_teams
 from gabo.store.reads.verdicts import Admit, Subject, Verdicts, current_verdicts, jobs_of_runs
 from gabo.store.reads.visibility import (
+    Filtered,
     Sight,
     Visibility,
     for_team_member,
@@ -38,12 +39,12 @@ class MemberReads:
     _connections: int = 0
     _verdicts: Verdicts | None = None
 
-    def limit(self, database: Database, *, filtered: bool) -> Database:
+    def limit(self, database: Database, filtered: Filtered) -> Database:
         """Return the database for the request's handler."""
 
         def lend(plain: Connection) -> Connection:
             self._connections += 1
-            return for_team_member(plain, self._find_sight, filtered=filtered)
+            return for_team_member(plain, self._find_sight, filtered)
 
         return database.with_reader(lend)
 

@@ -64,6 +64,8 @@ class Visibility:
         }
 
 
+Filtered: TypeAlias = bool | frozenset[str]
+"""Which statements see only visible rows: all, or these."""
 Sight: TypeAlias = tuple[Visibility, HeldIds | None]
 FindSight: TypeAlias = Callable[[Connection], Awaitable[Sight]]
 
@@ -88,7 +90,7 @@ class _TeamConnection:
     """Has only the methods that are safe, so a reader that needs another fails."""
 
     lent: _Lent
-    filtered: bool
+    filtered: Filtered
 
     async def fetch(self, sql: str, *arguments: object) -> Any:
         return await self.lent.plain.fetch(*await self._query(sql, arguments))
@@ -105,7 +107,7 @@ class _TeamConnection:
 
     async def _query(self, sql: str, arguments: tuple[object, ...]) -> tuple[Any, ...]:
         visibility, held = await self.lent.sight()
-        if not self.filtered:
+        if not (self.filtered if isinstance(self.filtered, bool) else sql in self.filtered):
             return sql, *arguments
         return visibility.bind(_on_visible_rows(sql), arguments, held)
 
@@ -115,8 +117,8 @@ def visibility_of(teams: Teams, own: frozenset[str]) -> Visibility:
     return Visibility(teams, own)
 
 
-def for_team_member(plain: Connection, find_sight: FindSight, *, filtered: bool) -> Connection:
-    """Return a connection that is filtered throughout, or else only by `only_visible`."""
+def for_team_member(plain: Connection, find_sight: FindSight, filtered: Filtered) -> Connection:
+    """Return a connection that filters these statements, and any other by `only_visible`."""
     return cast(Connection, _TeamConnection(_Lent(plain, find_sight), filtered))
 
 

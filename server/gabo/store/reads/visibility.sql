@@ -59,7 +59,16 @@ CASE {x}.subject WHEN 'dataset' THEN {held_dataset:{x}.subject_id}
                  WHEN 'job' THEN {held_job:{x}.subject_id} END
 
 -- name: table_log
-SELECT * FROM log WHERE false
+-- Only the events of runs whose jobs and datasets are all visible have a body. The other entries
+-- keep their time and place, so that a search still reads a bounded stretch of the log.
+SELECT seq, at, kind, run_id, NULL::uuid AS digest, NULL::timestamptz AS received_at,
+       CASE WHEN kind = 'run' AND (
+           SELECT bool_and({job_of:r} IS TRUE AND NOT EXISTS (
+                      SELECT FROM run_dataset use WHERE use.run_key = r.key
+                        AND NOT (SELECT {dataset:d} FROM dataset d WHERE d.id = use.node_id)
+                      OFFSET 0))
+           FROM run r WHERE r.id = t.run_id AND NOT r.placeholder) THEN body END AS body
+FROM log t
 
 -- name: table_activity
 SELECT * FROM activity WHERE false
@@ -80,8 +89,14 @@ SELECT * FROM alert t WHERE {subject:t}
 SELECT * FROM annotation t WHERE {subject:t}
 
 -- name: table_statement
+-- A term is visible if it links to a column of a visible dataset.
 SELECT * FROM statement t
 WHERE t.subject IN ('namespace', 'ownership_rule', 'rules', 'tag', 'team') OR {subject:t}
+   OR t.subject = 'term' AND t.subject_id IN (
+       SELECT subject_id FROM statement link
+       WHERE link.topic = 'column' AND link.subject = 'term'
+         AND ((link.key[1], link.key[2]) IN (SELECT namespace, name FROM dataset d WHERE {dataset:d}))
+             IS TRUE)
 
 -- name: table_run
 -- A dataset event has no job, and is reached only from its dataset.
