@@ -92,7 +92,7 @@ def _events(team, at):
     out = _described(team, "out", (table(team, "stage"), column(team)))
     failing = {"assertion": f"{mark}_check", "success": False, "column": column(team)}
     checked = out | {"inputFacets": {"dataQualityAssertions": e.facet(assertions=[failing])}}
-    space = f"{mark}-airflow"
+    space, spare = f"{mark}-airflow", table(team, "spare")
 
     def airflow(name, at, error=None, sql=None, **parts):
         facets = {"parent": e.parent(f"{mark}_dag", f"{mark} dag", space), "own": e.facet(a=mark)}
@@ -121,7 +121,7 @@ def _events(team, at):
         *airflow("wait", at + 19, f"Gave up waiting for {task(upstream)}"),
         # A table with a column that nothing reads, and one that two databases seem to have.
         *airflow("spare", at + 23, inputs=[out], outputs=[_described(team, "spare")]),
-        *e.query(f"SELECT id FROM {table(team, 'spare')}", at=at + 25, inputs=[table(team, "spare")]),
+        *e.query(f"SELECT id FROM {spare}", at=at + 25, inputs=[spare]),
         *(e.dataset_event(_twin(team, host), at=at) for host in ("a", "a.example.com")),
         # This team's task fills a table of the team that it reads from.
         *e.whole_run(
