@@ -14,6 +14,7 @@ from gabo.core.teams import Teams
 from gabo.features.notifications.causes import Incident, find_incidents
 from gabo.features.notifications.channels import list_destinations
 from gabo.features.notifications.deliveries import MAILTO
+from gabo.features.notifications.reach import reached_by
 from gabo.features.notifications.recipients import TEAM, Recipient, find_recipients
 from gabo.graph.edges import EdgeLoader
 from gabo.graph.nodes import describe_nodes
@@ -56,8 +57,10 @@ async def plan_messages(
     siblings = await _late_with_it(edges, incident, writers, now)
     # A job's own tasks and queries have the distance 0.
     downstream = [vertex for vertex, distance in walk.distance.items() if distance]
+    downstream = await reached_by(edges, incident, downstream, _LIMITS)
+    touched = {*downstream, *(vertex for vertex, distance in walk.distance.items() if not distance)}
     listable = list(dict.fromkeys([*(one.subject for one in siblings), *downstream]))
-    recipients = await find_recipients(connection, teams, {*walk.distance, *listable, *writers})
+    recipients = await find_recipients(connection, teams, {*touched, *listable, *writers})
 
     effects = filter(incident.explains, await find_incidents(connection, walk.distance, now))
     told_of_it = await _told(connection, [incident])
@@ -71,7 +74,7 @@ async def plan_messages(
         if alert.kind is AlertKind.SCHEMA_BROKEN and writers <= recipient.owned:
             # A team that both owns and writes the table made the change itself.
             concerns -= {subject} - recipient.followed
-        if concerns.isdisjoint(walk.distance):
+        if concerns.isdisjoint(touched):
             continue
         if recipient.name in told_of_cause:
             plans.append(Plan(recipient, None, []))
