@@ -16,7 +16,7 @@ from tests.support.postgres import fetch
 from tests.support.raw_http import bearer, body, connection, make_token
 from tests.support.server import eventually, start_server, start_server_process
 
-JOBS = "/api/v1/jobs"
+JOBS, SPACES = "/api/v1/jobs", "/api/v1/namespaces"
 PREVIEW = "/api/v2/names/preview", {"rule": {"collapse": [{"match": "t*", "name": "all"}]}}
 WAITING = """SELECT count(*) FROM pg_stat_activity
              WHERE wait_event_type = 'Lock' AND datname = current_database()"""
@@ -34,8 +34,8 @@ def server(database_url):
 
 @pytest.fixture
 def make_heavy(monkeypatch):
-    def make(events_within=3600):
-        monkeypatch.setattr(heavy_reads, "HEAVY_ROWS", 0)
+    def make(events_within=3600, rows=0):
+        monkeypatch.setattr(heavy_reads, "HEAVY_ROWS", rows)
         monkeypatch.setattr(heavy_reads, "_EVENTS_WITHIN_SECONDS", events_within)
 
     monkeypatch.setattr(heavy_reads, "_HEAVY_CPU_SECONDS", 3600)
@@ -112,6 +112,22 @@ async def test_a_moved_read_stops_when_its_client_goes_or_its_process_dies(serve
     assert len(server.get(JOBS)["jobs"]) == 3
 
 
+async def test_a_slow_read_follows_a_heavy_one_to_the_side_process(server, make_heavy, calls):
+    make_heavy()
+    server.get(JOBS)
+    holder, url = await asyncpg.connect(server.database_url), server.database_url
+    with ThreadPoolExecutor(2) as pool:
+        async with holder.transaction():
+            await holder.execute("LOCK TABLE job, namespace")
+            reads = [pool.submit(server.get, JOBS)]
+            eventually(lambda: fetch(url, WAITING)[0][0])
+            make_heavy(rows=5000)
+            reads.append(pool.submit(server.get, SPACES))
+            eventually(lambda: len(calls) == 3)
+        assert [read.result() for read in reads] == [server.get(JOBS), server.get(SPACES)]
+    await holder.close()
+
+
 def test_the_side_process_ends_when_it_has_no_work(server, make_heavy, monkeypatch):
     make_heavy()
     server.get(JOBS)
@@ -144,13 +160,15 @@ def test_the_side_process_fills_the_tables_of_a_long_replay(server, calls, monke
 def test_a_killed_server_leaves_no_side_process_even_a_stopped_one(database_url):
     with start_server_process(database_url) as server:
         pid, size = server.process.pid, rebuild.LONG_LOG_ENTRIES + 1
-        children = Path(f"/proc/{pid}/task/{pid}/children")
+
+        def children():
+            return "".join(f.read_text() for f in Path(f"/proc/{pid}").glob("task/*/children"))
+
         events = [run_event("job", at=n) for n in range(size)]
         assert server.http.post("/api/v1/lineage/batch", json=events).status_code == 200
-        assert not children.read_text()
+        assert not children()
         fetch(database_url, "INSERT INTO marker VALUES ('rules_rebuild', 'due')")
-        child = int(eventually(children.read_text))
-        eventually(lambda: "rebuild" not in server.get("/readyz"), 120)
+        child = int(eventually(children))
         os.kill(child, signal.SIGSTOP)
         server.process.kill()
 

@@ -16,6 +16,7 @@ from urllib.parse import quote
 import click
 import uvloop
 
+from gabo.store.database import READ_GATE
 from gabo.store.embedded_postgres import embedded_postgres
 from gabo.store.migrate import connected
 from tests.support.events import TRINO, dataset, query, run_event
@@ -41,6 +42,11 @@ _READS = (
     ("GET", "/api/v1/events/lineage?limit=10000", None),
 )
 _ASK_FOR_REPLAY = "INSERT INTO marker VALUES ('rules_rebuild', 'due') ON CONFLICT DO NOTHING"
+_SWAP_HAS_BEGUN = f"""
+    SELECT FROM pg_locks JOIN pg_database ON pg_database.oid = database
+    WHERE relation = '{READ_GATE}'::regclass AND mode = 'AccessExclusiveLock'
+      AND datname = current_database()
+"""
 
 
 def _encoded(body):
@@ -138,7 +144,7 @@ class _Run:
             await analyst.execute(_ASK_FOR_REPLAY)
             async with analyst.transaction():
                 await analyst.execute("SELECT FROM run LIMIT 1")
-                while (await self.expect("GET", "/readyz"))["rebuild"]["percent"] < 99:
+                while not await analyst.fetch(_SWAP_HAS_BEGUN):
                     await asyncio.sleep(0.25)
                 await asyncio.sleep(_OPEN_TRANSACTION_SECONDS)
         while "rebuild" in await self.expect("GET", "/readyz"):

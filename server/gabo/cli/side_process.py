@@ -1,6 +1,7 @@
-"""The program of the side process, which answers heavy reads and fills a replay's tables."""
+"""The program of the side process, which answers heavy reads or fills a replay's tables."""
 
 import sys
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 
@@ -10,11 +11,13 @@ from gabo.cli.logs import configure_logs
 from gabo.cli.startup import pause_collection, resume_collection
 from gabo.config.rules_file import Config
 from gabo.config.settings import Settings
+from gabo.ingest.replay import fill_tables
 from gabo.store.database import Database
-from gabo.store.event_loops import loop_in_thread, run_on
+from gabo.store.event_loops import loop_in_thread
 from gabo.store.migrate import asyncpg_url
 from gabo.store.side_process import Calls, Reply, SideProcess
 from gabo.store.statement_hooks import STATEMENT_HOOK, Turns
+from gabo.workers.rebuild import FILL_TABLES, progress_logger
 
 _SWITCH_SECONDS = 0.001
 
@@ -30,28 +33,27 @@ async def _serve() -> None:
     if server_version != version("gabo-lineage"):
         sys.exit("Gabo was upgraded while the server ran: restart it")
     configure_logs(settings.log_format, settings.log_level)
-    from gabo.app import app_for_reads
-    from gabo.http.heavy_reads import MovedRead
-    from gabo.ingest.replay import fill_tables
-    from gabo.workers.rebuild import FILL_TABLES, progress_logger
-
     replica = settings.replica_url and asyncpg_url(settings.replica_url.get_secret_value())
     database = await Database.connect(url, size=2, replica_url=replica)
-    async with (
-        loop_in_thread("requests", database, size=8) as loop,
-        # A loop of its own, or each of its many statements would wait for the reads' long steps.
-        loop_in_thread("replay", database, size=2) as replay_loop,
-    ):
+    async with loop_in_thread("requests", database, size=8) as loop:
         sys.setswitchinterval(_SWITCH_SECONDS)
-        app = app_for_reads(settings, config, database, loop)
         turns = Turns(loop)
 
+        @cache
+        def app() -> Any:
+            pause_collection()
+            from gabo.app import app_for_reads
+
+            built = app_for_reads(settings, config, database, loop)
+            resume_collection()
+            return built
+
         async def handle(request: Any, reply: Reply) -> None:
-            if isinstance(request, MovedRead):
+            if request == FILL_TABLES:
+                await fill_tables(database, progress_logger())
+            else:  # a `MovedRead`
                 STATEMENT_HOOK.set(turns.run)
-                await request.answer(app, reply)
-            elif request == FILL_TABLES:
-                await run_on(replay_loop, fill_tables(database, progress_logger()))
+                await request.answer(app(), reply)
 
         resume_collection()
         await calls.answer(handle)

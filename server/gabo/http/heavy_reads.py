@@ -8,6 +8,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass
+from functools import partial
 from time import monotonic
 from typing import Any
 
@@ -21,6 +22,7 @@ from gabo.store.statement_hooks import STATEMENT_HOOK, Statement, Turns
 
 HEAVY_ROWS = 5000
 _HEAVY_CPU_SECONDS = 0.1
+_QUICK_SECONDS = 0.03
 _EVENTS_WITHIN_SECONDS = 1.0
 _REMEMBER_ROUTE_SECONDS = 60.0
 _TURNS_FOR_SECONDS = 0.5
@@ -30,7 +32,7 @@ _SCOPE_KEYS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)  # it holds the caller's token
 class MovedRead:
     """A request as the side process gets it. That checks the caller's access again."""
 
@@ -57,6 +59,31 @@ def with_body(body: bytes, receive: Callable[[], Any]) -> Callable[[], Any]:
     return body_first
 
 
+class _Cost:
+    """What one read has used so far."""
+
+    def __init__(self) -> None:
+        self.cpu, self.rows = CpuMeter(), 0
+        self._in_database = 0.0
+        self._sent_at: float | None = None
+
+    @property
+    def seconds(self) -> float:
+        running = monotonic() - self._sent_at if self._sent_at else 0
+        return self.cpu.seconds + self._in_database + running
+
+    async def count(self, statement: Statement, on_slow: Callable[[], object]) -> Any:
+        self._sent_at = sent_at = monotonic()
+        timer = asyncio.get_running_loop().call_later(_QUICK_SECONDS + 0.002, on_slow)
+        try:
+            result = await statement()
+        finally:
+            timer.cancel()
+            self._in_database, self._sent_at = self._in_database + monotonic() - sent_at, None
+        self.rows += len(result) if isinstance(result, list) else 0
+        return result
+
+
 class HeavyReads:
     def __init__(self, side: SideProcess, turns: Turns, read_timeout: float) -> None:
         self._side, self._turns = side, turns
@@ -72,26 +99,32 @@ class HeavyReads:
 
     def watch(self, route: object, move: Callable[[], bool]) -> None:
         """Watch the current task. `move` cancels it, or returns False if that is too late."""
-        cpu, rows, began = CpuMeter(), 0, monotonic()
 
-        async def count(statement: Statement) -> Any:
-            nonlocal rows
+        def move_if_heavy() -> bool:
+            now = monotonic()
+            if heavy := cost.rows > HEAVY_ROWS or cost.cpu.seconds > _HEAVY_CPU_SECONDS:
+                self._heavy_at[route] = now
+            # While the side process is at work anyway, only quick reads stay.
+            if not (heavy or (self._side.is_busy and cost.seconds > _QUICK_SECONDS)):
+                return False
+            early = now - began < self._movable_seconds and self._side.may_start
+            return early and URGENT.was_within(_EVENTS_WITHIN_SECONDS) and move()
+
+        async def hook(statement: Statement) -> Any:
+            counted = partial(cost.count, statement, move_if_heavy)
             # Several reads that begin at once would take all cores before they prove heavy.
             turn_wait = began + _TURNS_FOR_SECONDS - monotonic()
             if turn_wait > 0 and URGENT.was_within(_EVENTS_WITHIN_SECONDS):
-                result = await self._turns.run(statement, turn_wait)
+                result = await self._turns.run(counted, turn_wait)
             else:
-                result = await statement()
-            rows += len(result) if isinstance(result, list) else 0
-            if rows > HEAVY_ROWS or cpu.seconds > _HEAVY_CPU_SECONDS:
-                self._heavy_at[route] = now = monotonic()
-                early = now - began < self._movable_seconds and self._side.may_start
-                if early and URGENT.was_within(_EVENTS_WITHIN_SECONDS) and move():
-                    await asyncio.sleep(0)  # the cancellation arrives here
+                result = await counted()
+            if move_if_heavy():
+                await asyncio.sleep(0)  # the cancellation arrives here
             return result
 
-        CPU_METER.set(cpu)
-        STATEMENT_HOOK.set(count)
+        cost, began = _Cost(), monotonic()
+        CPU_METER.set(cost.cpu)
+        STATEMENT_HOOK.set(hook)
 
     async def answer(self, scope: Any, body: bytes, send: Any, send_timeout: float) -> None:
         """Pass on the side process's answer, a piece at a time."""

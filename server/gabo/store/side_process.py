@@ -16,6 +16,7 @@ import socket
 import subprocess
 import sys
 from collections.abc import AsyncGenerator, Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from time import monotonic
 from typing import Any
@@ -35,6 +36,8 @@ _NICENESS = 5
 # The server, its statement, the child and the child's statement then have a core each.
 _CORES_FOR_NO_PAUSES = 4
 _PR_SET_PDEATHSIG = 1
+# Starting and ending a process would hold up the main loop. A child ends with this thread.
+_PARENT_THREAD = ThreadPoolExecutor(1, "side-process")
 
 Reply = Callable[[Any], Awaitable[None]]
 
@@ -56,9 +59,17 @@ class SideProcess:
         self._idle_timer: asyncio.TimerHandle | None = None
         self._retry_at = 0.0
 
+    def another(self) -> "SideProcess":
+        """Return one like this, for work that should not share an interpreter with this one's."""
+        return SideProcess(self._module, self._setup)
+
     @property
     def is_running(self) -> bool:
-        return self._child is not None and self._child.process.poll() is None
+        return self._child is not None and not self._child.has_ended
+
+    @property
+    def is_busy(self) -> bool:
+        return self._calls > 0
 
     @property
     def may_start(self) -> bool:
@@ -110,26 +121,27 @@ class SideProcess:
 class _Child:
     def __init__(self, module: str, setup: object) -> None:
         self._control, theirs = socket.socketpair()
-        with theirs:
-            self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", module],
-                stdin=theirs.fileno(),
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-                # Ctrl-C is the server's to handle. And the system ends a stopped group of
-                # processes when their parent dies.
-                process_group=0,
-            )
         self._control.setblocking(False)
-        with suppress(OSError):
-            niceness = os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS
-            os.setpriority(os.PRIO_PROCESS, self.process.pid, niceness)
-        few_cores = CORES < _CORES_FOR_NO_PAUSES
-        self._pauses = ProcessPauses(URGENT, self.process.send_signal) if few_cores else None
+        self._process = _PARENT_THREAD.submit(_spawn, module, theirs)
+        self._pauses: ProcessPauses | None = None
         self.started = asyncio.create_task(self._start(setup))
+
+    @property
+    def process(self) -> subprocess.Popen[bytes]:
+        return self._process.result()
+
+    @property
+    def has_ended(self) -> bool:
+        return self._process.done() and (
+            self._process.exception() is not None or self.process.poll() is not None
+        )
 
     async def _start(self, setup: object) -> None:
         async with asyncio.timeout(_START_SECONDS):
+            process = await asyncio.shield(asyncio.wrap_future(self._process))
             with closing(await self.open_channel()) as channel:
+                if CORES < _CORES_FOR_NO_PAUSES and self._control.fileno() >= 0:  # not yet ended
+                    self._pauses = ProcessPauses(URGENT, process.send_signal)
                 await channel.send(setup)
                 await channel.receive()
 
@@ -140,11 +152,29 @@ class _Child:
         return await _Channel.on(ours)
 
     def end(self) -> None:
+        def kill() -> None:
+            self.process.kill()
+            self.process.wait()
+
+        self._control.close()
         if self._pauses:
             self._pauses.close()
-        self._control.close()
-        self.process.kill()
-        asyncio.get_running_loop().run_in_executor(None, self.process.wait)
+        _PARENT_THREAD.submit(kill)
+
+
+def _spawn(module: str, control: socket.socket) -> subprocess.Popen[bytes]:
+    with control:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", module],
+            stdin=control.fileno(),
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            # Ctrl-C is the server's to handle. And the system ends a stopped group of processes
+            # when their parent dies.
+            process_group=0,
+        )
+    with suppress(OSError):
+        os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS)
+    return process
 
 
 class Calls:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from dataclasses import asdict
 from functools import partial
 from time import monotonic
@@ -65,7 +65,9 @@ async def _fill_in_side_process(services: WorkerServices) -> None:
     """Have a long log applied there. If that cannot start, the server does it itself."""
 
     async def fill(side: SideProcess) -> None:
-        await anext(side.call(FILL_TABLES), None)
+        # In one of its own, since beside heavy reads it would hardly outrun new events.
+        async with aclosing(side.another()) as own:
+            await anext(own.call(FILL_TABLES), None)
 
     async with services.database.connection() as connection:
         entries = await log.count(connection)
