@@ -217,7 +217,7 @@ class Writer:
         known = self._in_force or await self.refresh_rules(connection)
         kept = [again for entry in entries if (again := prepare_again(entry, known.rules))]
         rows = [entry.row for entry in kept]
-        added = await log.append_by_rules(connection, rows, known.version) if rows else {}
+        added = await log.append(connection, rows, if_rules=known) if rows else {}
         if not added and (await self.refresh_rules(connection)).version != known.version:
             return await self._append(connection, entries)
         return known.rules, kept, added

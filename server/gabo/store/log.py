@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
+from gabo.core.rules.stored import RulesInForce
 from gabo.store.database import Connection
 from gabo.store.named_sql import load_queries
 from gabo.store.packing import unpack
@@ -44,17 +45,15 @@ class Entry:
         return unpack(self.body)
 
 
-async def append(connection: Connection, rows: Sequence[Row]) -> dict[UUID, int]:
-    """Add the rows whose digests the log lacks, and return their positions by digest."""
-    added = await connection.fetch(_SQL["append"], *zip(*rows, strict=True))
-    return {row["digest"]: row["seq"] for row in added}
-
-
-async def append_by_rules(
-    connection: Connection, rows: Sequence[Row], version: str | None
+async def append(
+    connection: Connection, rows: Sequence[Row], if_rules: RulesInForce | None = None
 ) -> dict[UUID, int]:
-    """Like `append`, but add nothing unless the rules in force have this version."""
-    added = await connection.fetch(_SQL["append_by_rules"], *zip(*rows, strict=True), version)
+    """Add the rows whose digests the log lacks, and return their positions by digest.
+
+    With `if_rules`, add nothing unless those are still the rules in force.
+    """
+    condition = if_rules is None, if_rules and if_rules.version
+    added = await connection.fetch(_SQL["append"], *zip(*rows, strict=True), *condition)
     return {row["digest"]: row["seq"] for row in added}
 
 

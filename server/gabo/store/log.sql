@@ -3,16 +3,8 @@
 INSERT INTO log (at, received_at, digest, run_id, kind, author, body)
 SELECT * FROM unnest($1::timestamptz[], $2::timestamptz[], $3::uuid[], $4::uuid[], $5::text[],
                      $6::text[], $7::bytea[]) AS new (at, received_at, digest)
-WHERE NOT EXISTS (SELECT FROM log WHERE digest = new.digest)
-ON CONFLICT (digest) DO NOTHING
-RETURNING seq, digest
-
--- name: append_by_rules
-INSERT INTO log (at, received_at, digest, run_id, kind, author, body)
-SELECT * FROM unnest($1::timestamptz[], $2::timestamptz[], $3::uuid[], $4::uuid[], $5::text[],
-                     $6::text[], $7::bytea[]) AS new (at, received_at, digest)
-WHERE NOT EXISTS (SELECT FROM log WHERE digest = new.digest)
-  AND (SELECT value FROM marker WHERE name = 'rules_version') IS NOT DISTINCT FROM $8
+WHERE NOT EXISTS (SELECT FROM log WHERE digest = new.digest OFFSET 0)
+  AND ($8 OR (SELECT value FROM marker WHERE name = 'rules_version') IS NOT DISTINCT FROM $9)
 ON CONFLICT (digest) DO NOTHING
 RETURNING seq, digest
 
