@@ -15,7 +15,7 @@ from gabo.store.reads import verdicts
 from gabo.store.reads.held_ids import as_table, holds
 from gabo.store.reads.teams import read_teams
 from gabo.store.reads.verdicts import Verdicts, current_verdicts
-from gabo.store.reads.visibility import visibility_of
+from gabo.store.reads.visibility import for_team_member, visibility_of
 from tests.support import events as e
 from tests.support.lineage import Lineage
 from tests.support.lineage_api import load
@@ -191,3 +191,28 @@ def test_a_change_on_one_server_counts_at_once_on_another(server, most_held, mon
             assert status() == expected
         assert other.http.delete("/api/v2/teams/finance").is_success
         assert status() == 403
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT run.id FROM run JOIN job ON job.id = run.job_id WHERE true",
+        "SELECT run.id FROM run JOIN job ON job.id = run.job_id OR true",
+        "SELECT run.id FROM run LEFT JOIN job ON job.id = run.job_id WHERE true",
+        "SELECT other.id FROM run other, run JOIN job ON job.id = run.job_id WHERE true",
+        "-- run JOIN job ON job.id = run.job_id WHERE\nSELECT id FROM run",
+        "WITH every AS (SELECT id FROM run) SELECT id FROM every",
+    ],
+)
+@pytest.mark.parametrize("by_ids", [False, True])
+async def test_a_query_of_any_form_gets_only_visible_runs(lineage, sql, by_ids):
+    await start(lineage)
+    await lineage.send(*(e.run_event(team, namespace=team) for team in ("ours", "theirs")))
+    known = await check(lineage, set())
+
+    async def sight(_):
+        return known.by_patterns, known.held if by_ids else None
+
+    async with lineage.database.reading() as connection:
+        rows = await for_team_member(connection, sight, True).fetch(sql)
+    assert {str(id_) for (id_,) in rows} == {e.run_id("ours")}

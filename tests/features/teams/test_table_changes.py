@@ -31,3 +31,27 @@ def test_a_rename_between_teams_is_shown_only_to_the_new_team(server):
     assert [one["name"] for one in ask("dataset", finance).json()["otherNames"]] == [old]
     assert change["run"]["job"]["namespace"] == "restricted"
     assert ask("dataset/changes", hr).status_code == 404
+
+
+def test_a_limited_token_can_drop_and_rename_any_table_as_the_manual_warns(server):
+    for team in ("hr", "finance"):
+        assert server.http.put(f"/api/v2/teams/{team}", json=definition(team)).is_success
+    source, copy, moved = table("hr", "source"), table("hr", "copy"), table("finance")
+    described = e.dataset(source, "salary int")
+    load(server, e.whole_run("theirs", inputs=[described], outputs=[copy]))
+    limited = bearer(make_token(server, "ingest", name="spark", namespaces=["spark"])[1])
+    member = bearer(make_token(server, name="finance-viewer")[1])
+
+    def report(name, at, **change):
+        output = e.dataset(name, lifecycleStateChange=e.facet(**change))
+        event = e.run_event("ddl", namespace="spark", run=name, at=at, outputs=[output])
+        assert server.http.post("/api/v1/lineage", json=event, headers=limited).status_code == 201
+
+    report(copy, 10, lifecycleStateChange="DROP")
+    (drop,) = server.get("/api/v2/dataset/changes", node=copy)["changes"]
+    assert drop["run"]["job"]["namespace"] == "spark"
+
+    previous = {"namespace": e.WAREHOUSE, "name": source}
+    report(moved, 20, lifecycleStateChange="RENAME", previousIdentifier=previous)
+    shown = server.http.get("/api/v2/dataset", params={"node": moved}, headers=member).json()
+    assert [column["name"] for column in shown["columns"]] == ["salary"]

@@ -4,7 +4,7 @@ A query is put behind common table expressions that have the names of its tables
 code for access. `SELECT count(*) FROM job` runs as:
 
     WITH job AS NOT MATERIALIZED (SELECT * FROM job t WHERE ...)
-    SELECT * FROM (SELECT count(*) FROM job) answer
+    SELECT count(*) FROM job
 
 Unlike row-level security, this needs no database role, and costs other callers nothing.
 
@@ -29,6 +29,9 @@ from gabo.store.reads.name_patterns import like_patterns, split_prefixes
 _SQL = {name: re.sub(r"--.*\n", "", sql) for name, sql in load_queries(__file__).items()}
 _TABLES = [name.removeprefix("table_") for name in _SQL if name.startswith("table_")]
 _CONDITION = re.compile(r"\{(claimed|dataset|job|job_of|subject):(\w+)\}")
+_RUN_WITH_JOB = re.compile(
+    r"\brun(?: ON [\w.]+ = [\w.]+)?\s+JOIN job ON job.id = run.job_id\s+WHERE\b"
+)
 _HELD = re.compile(r"\{held_(dataset|job):([\w.]+)\}")
 _PATTERNS = ("$datasets", "$jobs", "$key_ranges", "$name_ranges", "$other_jobs")
 _TYPES = dict.fromkeys(_PATTERNS, "text[]") | {"$dataset_ids": "bytea", "$job_ids": "bytea"}
@@ -158,11 +161,21 @@ def _as_team_connection(connection: object) -> _TeamConnection | None:
 @lru_cache(maxsize=1024)
 def _on_visible_rows(sql: str) -> str:
     tables = [table for table in _TABLES if re.search(rf"\b{table}\b", sql)]
+    if _joins_its_runs_to_jobs(sql):
+        tables.remove("run")
     if not tables:
         return sql
     sql = sql.replace("NOT MATERIALIZED /* unless filtered */", "MATERIALIZED")
     stand_ins = ", ".join(f"{t} AS NOT MATERIALIZED ({_SQL[f'table_{t}']})" for t in tables)
+    if re.match(r"(?:--.*\n)*SELECT\b", sql):  # a level less to plan
+        return f"WITH {stand_ins}\n{sql}"
     return f"WITH {stand_ins} SELECT * FROM ({sql.rstrip(';')}\n) answer"
+
+
+def _joins_its_runs_to_jobs(sql: str) -> bool:
+    """True if `run` is read once, and joined straight to `job`, which then filters it already."""
+    code = re.sub(r"--.*", "", sql)
+    return len(re.findall(r"\brun\b(?!\.)", code)) == 1 and bool(_RUN_WITH_JOB.search(code))
 
 
 @lru_cache(maxsize=1024)
