@@ -19,11 +19,13 @@ def _partition(number, **facets):
     return e.whole_run(name, at=_at(number), inputs=["orders"], outputs=[written])
 
 
-def _queries(number, *queries):
+def _queries(number, minute, *queries):
+    """A query's id is made of its time, so each kind of history needs a minute of its own."""
+    start = _at(number) + 60 * minute
     return [
         event
         for step, (sql, inputs, outputs) in enumerate(queries)
-        for event in e.query(sql, at=_at(number) + 10 * step, inputs=inputs, outputs=outputs)
+        for event in e.query(sql, at=start + 10 * step, inputs=inputs, outputs=outputs)
     ]
 
 
@@ -51,6 +53,7 @@ def new_partition_with_a_symlink(number):
 def table_replaced_by_rename(number):
     return _queries(
         number,
+        0,
         _copy("lake.raw.rates", "lake.dw.rates_new"),
         _ddl("ALTER TABLE lake.dw.rates RENAME TO lake.dw.rates_old"),
         _ddl("ALTER TABLE lake.dw.rates_new RENAME TO lake.dw.rates"),
@@ -63,6 +66,7 @@ def table_replaced_with_a_dated_backup(number):
     backup = f"lake.dw.fees_{_suffix(number)}"
     return _queries(
         number,
+        1,
         _copy("lake.raw.fees", "lake.dw.fees_new"),
         _ddl(f"ALTER TABLE lake.dw.fees RENAME TO {backup}"),
         _ddl("ALTER TABLE lake.dw.fees_new RENAME TO lake.dw.fees"),
@@ -73,6 +77,7 @@ def table_replaced_from_a_new_name(number):
     staging = f"lake.dw.stock_{_suffix(number)}"
     return _queries(
         number,
+        2,
         _copy("lake.raw.stock", staging),
         _ddl("DROP TABLE lake.dw.stock"),
         _ddl(f"ALTER TABLE {staging} RENAME TO lake.dw.stock"),
@@ -83,6 +88,7 @@ def new_work_table(number):
     work = f"lake.dw.tmp_{_suffix(number)}"
     return _queries(
         number,
+        3,
         _copy("lake.raw.visits", work),
         _copy(work, "lake.dw.visits", "INSERT INTO {}"),
         _ddl(f"DROP TABLE {work}"),
