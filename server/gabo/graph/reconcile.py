@@ -15,7 +15,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -23,10 +23,19 @@ from msgspec.structs import replace
 from gabo.core.answers.unknowns import UnknownKind
 from gabo.core.names import Name
 from gabo.core.projection.run import Role
-from gabo.core.sql.results import UNKNOWN_COLUMNS, ColumnReference, Reason, TableLineage, Usage
+from gabo.core.sql.results import (
+    DIRECT_SUBTYPES,
+    UNKNOWN_COLUMNS,
+    ColumnReference,
+    Reason,
+    Subtype,
+    TableLineage,
+    Usage,
+)
 from gabo.core.sql.tokens import mentions
 from gabo.graph.edges import Edge
 from gabo.graph.evidence import (
+    DIRECT,
     INDIRECT,
     ColumnEdge,
     ColumnLineage,
@@ -284,14 +293,12 @@ class _Write:
                 target_name=some[0].target_column,
                 job=write.job,
                 run=write.run,
-                steps=tuple(
-                    dict.fromkeys(Step(e.type, e.subtype.value, None, e.masking) for e in some)
-                ),
+                steps=_steps(*[(e.subtype, e.masking) for e in some]),
                 evidence="parsed",
                 type_parsed=False,
                 origin=write.origin,
                 last_seen=write.last_seen,
-                source_fields=frozenset(_path(e.source_column, e.source_field) for e in some),
+                source_fields=frozenset([_path(e.source_column, e.source_field) for e in some]),
             )
             for ends, some in by_ends.items()
         }
@@ -434,9 +441,18 @@ def _confirmed(reported: ColumnEdge, parsed: ColumnEdge) -> ColumnEdge:
         # The report may mention only that a column is a condition, and not that it is a value too.
         missing = () if reported.direct or not parsed.direct else parsed.steps
         return replace(reported, source_fields=fields, steps=reported.steps + missing)
-    masked = any(step.masking for step in reported.steps)
-    steps = tuple(step._replace(masking=step.masking or masked) for step in parsed.steps)
+    steps = parsed.steps
+    if any(step.masking for step in reported.steps):
+        steps = tuple(step._replace(masking=True) for step in steps)
     return replace(reported, source_fields=fields, steps=steps, type_parsed=True)
+
+
+@lru_cache(maxsize=256)
+def _steps(*ways: tuple[Subtype, bool]) -> tuple[Step, ...]:
+    return tuple(
+        Step(DIRECT if subtype in DIRECT_SUBTYPES else INDIRECT, subtype.value, None, masking)
+        for subtype, masking in dict.fromkeys(ways)
+    )
 
 
 def _path(column: str, field: str) -> str:

@@ -41,9 +41,9 @@ _CACHE: OrderedDict[int, "ParsedScript"] = OrderedDict()
 _CACHE_SIZE = 2048
 _RECORDED: ContextVar["Recorded | None"] = ContextVar("recorded", default=None)
 
-_MAY_CALL = re.compile(
-    r"\b(?:call|exec|execute|perform|begin)\b|\bselect\s+[\w.]+\([^()]*\)\s*(?:;|\Z)", re.IGNORECASE
-)
+_CALLING_WORDS = ("call", "exec", "execute", "perform", "begin")
+_CALLING_WORD = re.compile(rf"\b(?:{'|'.join(_CALLING_WORDS)})\b")
+_SELECTS_A_CALL = re.compile(r"select(?<!\wselect)\s+[\w.]+\([^()]*\)\s*(?:;|\Z)")
 _WRITING_VERBS = ("INSERT", "MERGE", "UPDATE", "DELETE", "SELECT INTO", "CREATE")
 
 
@@ -62,6 +62,8 @@ class RunTable(NamedTuple):
     @property
     def sql_names(self) -> list[str]:
         """The names that SQL may use for it. Spark reports a path, and queries the symlink."""
+        if not self.symlinks and "/" not in self.name:
+            return [self.name]
         by_leaf: dict[str, str] = {}
         for name in (self.name, *self.symlinks):
             # AWS Glue's form is table/DATABASE/TABLE.
@@ -143,7 +145,7 @@ async def _with_called_routines(
     calls = {
         key: (await parse_script(script, {})).lineage.unknown_calls
         for key, script in scripts.items()
-        if _MAY_CALL.search(script.sql)
+        if _may_call(script.sql)
     }
     # A function in Trino cannot read a table.
     functions = {
@@ -163,6 +165,13 @@ async def _with_called_routines(
         if routines:
             completed[key] = _with_routines(scripts[key], routines)
     return completed
+
+
+def _may_call(sql: str) -> bool:
+    # A pattern is fast only if it starts with fixed text, so the words are first sought as text.
+    lower = sql.lower()
+    has_word = any(word in lower for word in _CALLING_WORDS) and _CALLING_WORD.search(lower)
+    return bool(has_word or _SELECTS_A_CALL.search(lower))
 
 
 def _with_routines(script: Script, routines: Sequence[StoredRoutine]) -> Script:
@@ -224,7 +233,7 @@ async def in_parser_thread(parse: Callable[[], _T]) -> _T:
 def _derive(script: Script, schemas: dict[str, tuple[str, ...]]) -> ParsedScript:
     sql, dialect, target, surroundings, *_ = script
     # Dynamic SQL may be built from a list of values, so then every value counts.
-    if len(sql) > _LONGEST_SQL and not _MAY_CALL.search(sql):
+    if len(sql) > _LONGEST_SQL and not _may_call(sql):
         sql = shorten_value_lists(sql, lexical_rules(dialect))
     if len(sql) > _LONGEST_SQL:
         reason = f"The SQL is over {_LONGEST_SQL:,} characters long, and was not read."

@@ -66,13 +66,11 @@ async def _expand_roots(
     """Replace runs by their jobs. Load their edges, and those of at least `most` tasks of each."""
     start = _Start([], [], [])
     for root in roots:
-        runs: defaultdict[int, list[int]] = defaultdict(list)
+        job_of: dict[int, int] = {}
         jobs = await loader.job_family(root.id) if root.kind is NodeKind.JOB else []
         if root.kind is NodeKind.RUN:
             job_of = await loader.run_family(root.id)
-            for key, job in job_of.items():
-                runs[job].append(key)
-            root, jobs = Vertex.job(job_of[root.id]), list(runs)
+            root, jobs = Vertex.job(job_of[root.id]), list(job_of.values())
         start.roots.append(root)
         if jobs:
             jobs = [root.id, *sorted(set(jobs) - {root.id})]  # in the order of the walk
@@ -80,7 +78,8 @@ async def _expand_roots(
         while jobs and found <= most:
             count = max(most + 2 - found, min(most, _LEAST_TASKS_AT_ONCE))
             some, jobs = jobs[:count], jobs[count:]
-            keys = [key for job in some for key in runs.get(job, ())]
+            wanted = set(some)
+            keys = [key for key, job in job_of.items() if job in wanted]
             loaded = await (loader.of_runs(keys) if keys else loader.of_jobs(some))
             edges = [edge for edge in loaded if edge.role == role]
             start.edges.extend(edges)
@@ -120,13 +119,14 @@ class _Walker:
     def finish(self) -> TableWalk:
         """Report the tasks of a root DAG for which there was no room as a stop at that DAG."""
         walk = self._walk
-        walk.left_out += [v for v in map(Vertex.job, self._not_loaded) if v not in walk.distance]
-        if walk.left_out:
+        reached = {vertex.id for vertex in walk.distance if vertex.kind is NodeKind.JOB}
+        unloaded = [job for job in self._not_loaded if job not in reached]
+        if left_out := len(walk.left_out) + len(unloaded):
             roots = list(walk.distance)[: self._root_count]
             root = min(vertex for vertex in roots if vertex.kind is NodeKind.JOB)
             shown = sum(distance == 0 for distance in walk.distance.values()) - len(roots)
             stop = walk.stops.get(root, Stop("limit", shown, shown))
-            walk.stops[root] = Stop("limit", stop.shown, stop.total + len(walk.left_out))
+            walk.stops[root] = Stop("limit", stop.shown, stop.total + left_out)
         return walk
 
     async def _exits(self, entries: Iterable[Edge]) -> list[Edge]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
+from itertools import chain
 from typing import NamedTuple
 
 from gabo.core.answers.impact import Affected, Change, Consequence, Effect, Impact
@@ -38,6 +39,7 @@ _SQL = load_queries(__file__, "queries.sql")
 _BI_TOOLS = ("SUPERSET",)
 """The integrations whose jobs are listed as readers, since they write no table."""
 _DBT_READERS = ("DASHBOARD", "EXPOSURE", "METRIC", "SEMANTIC_MODEL")
+_CONSEQUENCES = tuple(Consequence)
 _CHANGES_ROWS = (Action.TRUNCATE, Action.DELETE_ALL, Action.DELETE_SOME)
 
 
@@ -96,7 +98,7 @@ async def impact(
         connection,
         [
             *(change.vertex for change in changes),
-            *(vertex for path in paths for vertex in path),
+            *chain.from_iterable(paths),
             *writers,
             *namesake_vertices(crossed),
             *gap_vertices(trace.gaps),
@@ -215,7 +217,7 @@ def _affected(
         distance=impacted.distance,
         path=[nodes[step].id for step in impacted.path],
         last_used_at=node.latest_run.started_at if node.latest_run else last_used_at,
-        consequences=[one for one in Consequence if one in impacted.consequences],
+        consequences=[one for one in _CONSEQUENCES if one in impacted.consequences],
     )
     if selects:
         # A SELECT of several affected tables is counted under each of them.

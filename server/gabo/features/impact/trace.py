@@ -24,7 +24,7 @@ from gabo.graph.traverse import Hop, Traversal, WalkLimits
 from gabo.graph.unlisted import find_undefined_views
 from gabo.graph.vertex import Vertex
 
-_EFFECTS = list(Effect)
+_RANK = {effect: rank for rank, effect in enumerate(Effect)}
 _FAILS, _VALUES, _ROWS = Consequence
 
 
@@ -44,7 +44,8 @@ class ChangeAt(NamedTuple):
         """An effect is as weak as the weakest step on its path."""
         if self.consequence is None or consequence is None:
             return ChangeAt(vertex, Effect.POSSIBLE, None)
-        return ChangeAt(vertex, max(self.effect, effect, key=_EFFECTS.index), consequence)
+        weaker = self.effect if _RANK[self.effect] > _RANK[effect] else effect
+        return ChangeAt(vertex, weaker, consequence)
 
 
 _Hop = Hop[ChangeAt, int | None]
@@ -63,17 +64,17 @@ class ImpactedNode:
     @property
     def rank(self) -> tuple[int, int, tuple[Vertex, ...]]:
         """Less is stronger, then nearer."""
-        return _EFFECTS.index(self.effect), self.distance, self.path
+        return _RANK[self.effect], self.distance, self.path
 
 
 def strongest(found: Iterable[tuple[Vertex, ImpactedNode]]) -> dict[Vertex, ImpactedNode]:
     """Keep the strongest entry for each vertex, with the consequences of all its entries."""
     best: dict[Vertex, ImpactedNode] = {}
     for vertex, one in found:
-        other = best.get(vertex, one)
-        first = min(one, other, key=lambda entry: entry.rank)
-        both = one.consequences | other.consequences
-        best[vertex] = ImpactedNode(first.effect, first.distance, first.path, both)
+        if (other := best.setdefault(vertex, one)) is not one:
+            first = one if one.rank <= other.rank else other
+            both = one.consequences | other.consequences
+            best[vertex] = ImpactedNode(first.effect, first.distance, first.path, both)
     return best
 
 
@@ -236,7 +237,7 @@ async def _lost_columns(lineage: ColumnEdgeLoader, change: ChangeAt) -> list[Cha
 
 
 def _order(change: ChangeAt) -> tuple[int, Vertex, str, bool]:
-    return _EFFECTS.index(change.effect), change.vertex, change.consequence or "", change.spreads
+    return _RANK[change.effect], change.vertex, change.consequence or "", change.spreads
 
 
 async def _from_added_columns(lineage: ColumnEdgeLoader, added: Sequence[ChangeAt]) -> list[_Hop]:
