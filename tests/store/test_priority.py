@@ -79,6 +79,20 @@ async def test_a_process_is_stopped_for_an_event_and_continued_after_it():
         assert signals == [SIGSTOP, SIGCONT]
 
 
+async def test_work_between_events_stops_no_process_until_an_event_waits_for_it():
+    async def event():
+        with urgent:
+            assert signals == [SIGSTOP]
+
+    urgent, signals = UrgentWork(), []
+    pauses = ProcessPauses(urgent, signals.append, lambda: 100)
+    async with urgent.in_a_gap(1):
+        assert (signals, urgent.none.is_set(), urgent.had_events_within(60)) == ([], False, False)
+        await asyncio.create_task(event())
+        assert (signals, urgent.had_events_within(60)) == ([SIGSTOP, SIGCONT], True)
+    pauses.close()
+
+
 async def test_a_process_keeps_a_third_of_the_time_under_endless_events():
     urgent, signals, now, running = UrgentWork(), [], 0, 0
     pauses = ProcessPauses(urgent, signals.append, lambda: now / 1000)

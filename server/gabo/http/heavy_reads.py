@@ -95,7 +95,7 @@ class HeavyReads:
         """Tell whether the route was lately heavy, so that loading its rows twice can be spared."""
         at = self._heavy_at.get(route)
         recent = at is not None and monotonic() - at < _REMEMBER_ROUTE_SECONDS
-        return recent and self._side.is_running and URGENT.was_within(_EVENTS_WITHIN_SECONDS)
+        return recent and self._side.is_running and URGENT.had_events_within(_EVENTS_WITHIN_SECONDS)
 
     def watch(self, route: object, move: Callable[[], bool]) -> None:
         """Watch the current task. `move` cancels it, or returns False if that is too late."""
@@ -108,13 +108,13 @@ class HeavyReads:
             if not (heavy or (self._side.is_busy and cost.seconds > _QUICK_SECONDS)):
                 return False
             early = now - began < self._movable_seconds and self._side.may_start
-            return early and URGENT.was_within(_EVENTS_WITHIN_SECONDS) and move()
+            return early and URGENT.had_events_within(_EVENTS_WITHIN_SECONDS) and move()
 
         async def hook(statement: Statement) -> Any:
             counted = partial(cost.count, statement, move_if_heavy)
             # Several reads that begin at once would take all cores before they prove heavy.
             turn_wait = began + _TURNS_FOR_SECONDS - monotonic()
-            if turn_wait > 0 and URGENT.was_within(_EVENTS_WITHIN_SECONDS):
+            if turn_wait > 0 and URGENT.had_events_within(_EVENTS_WITHIN_SECONDS):
                 result = await self._turns.run(counted, turn_wait)
             else:
                 result = await counted()

@@ -10,8 +10,8 @@ import asyncio
 import os
 import signal
 import threading
-from collections.abc import AsyncIterator, Callable, Coroutine, Generator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Coroutine, Generator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from math import inf
@@ -37,42 +37,50 @@ class UrgentWork:
         self._lock = threading.Lock()
         self.none = threading.Event()
         self.none.set()
-        self._ended_at = -inf
+        self.has_events = False
+        """Whether any is in flight but work `in_a_gap`."""
+        self._event_at = -inf
         self._in_gap: WeakKeyDictionary[object, asyncio.Lock] = WeakKeyDictionary()
+        self._gap_tasks: set[object] = set()
         self.watchers: list[Callable[[], None]] = []
-        """Called when the first urgent work begins, and when the last ends."""
+        """Called when `none` or `has_events` changes."""
 
     def __enter__(self) -> None:
-        with self._lock:
-            if first := not self._began:
-                self.none.clear()
+        with self._changing():
             self._began[asyncio.current_task()] = monotonic()
-        if first:
-            self._tell_watchers()
 
     def __exit__(self, *_: object) -> None:
-        with self._lock:
+        with self._changing():
             del self._began[asyncio.current_task()]
-            if last := not self._began:
-                self.none.set()
-                self._ended_at = monotonic()
-        if last:
-            self._tell_watchers()
 
-    def _tell_watchers(self) -> None:
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with self._lock:
+            before = bool(self._began), self.has_events
+            yield
+            self.has_events = any(task not in self._gap_tasks for task in self._began)
+            if before == (bool(self._began), self.has_events):
+                return
+            (self.none.clear if self._began else self.none.set)()
+            if before[1]:
+                self._event_at = monotonic()
         for watcher in tuple(self.watchers):
             watcher()
 
-    def was_within(self, seconds: float) -> bool:
-        return not self.none.is_set() or monotonic() - self._ended_at < seconds
+    def had_events_within(self, seconds: float) -> bool:
+        return self.has_events or monotonic() - self._event_at < seconds
 
     @asynccontextmanager
     async def in_a_gap(self, longest: float) -> AsyncIterator[None]:
         """Do urgent work once no other is in flight, or after `longest` seconds. One at a time."""
         async with self._in_gap.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
             await self._wait_for_gap(longest)
-            with self:
-                yield
+            self._gap_tasks.add(task := asyncio.current_task())
+            try:
+                with self:
+                    yield
+            finally:
+                self._gap_tasks.remove(task)
 
     async def _wait_for_gap(self, longest: float) -> None:
         loop, changed = asyncio.get_running_loop(), asyncio.Event()
@@ -100,7 +108,7 @@ URGENT = UrgentWork()
 
 
 class ProcessPauses:
-    """Stops a process while urgent work is in flight. It keeps a third of the time at least."""
+    """Stops a process while an event is in flight. It keeps a third of the time at least."""
 
     def __init__(
         self,
@@ -119,7 +127,7 @@ class ProcessPauses:
         earned = (self._at - before) * (-1 if self._stopped else _PROCESS_PAUSES_PER_WORK)
         self._may_pause = min(max(self._may_pause + earned, 0), _MOST_WORK_COUNTED_SECONDS)
         needed = 0.001 if self._stopped else _SHORTEST_PROCESS_PAUSE_SECONDS
-        urgent = not self._urgent.none.is_set()
+        urgent = self._urgent.has_events
         stop = urgent and self._may_pause >= needed
         if stop != self._stopped:
             self._send_signal(signal.SIGSTOP if stop else signal.SIGCONT)
