@@ -108,6 +108,12 @@ async def test_requests_that_have_not_reached_the_queue_count_as_backlog(produce
     assert (admission.lets_in(unaccepted=1000), admission.lets_in(2000)) == (True, False)
 
 
+async def test_events_are_decoded_one_at_a_time_while_many_connections_wait(producers):
+    assert producers.admission.lets_in(unaccepted=500)
+    await producers.post(100)
+    assert len(set(producers.admitted.values())) == 100
+
+
 async def test_a_short_queue_behind_a_slow_database_is_no_overload(producers):
     await producers.post(150)
     producers.now = 2.9

@@ -24,12 +24,12 @@ class Listener:
 
 
 def accepting_sockets(listener: Listener) -> list[socket.socket]:
-    """Return the listener's socket and 31 duplicates of it, for Uvicorn to accept connections on.
+    """Return the listener's socket and 63 duplicates of it, for Uvicorn to accept connections on.
 
     libuv accepts one connection per descriptor in each event-loop iteration. Under overload an
     iteration is slow, so with one descriptor even health probes would wait for many seconds.
     """
-    return [listener.socket, *(listener.socket.dup() for _ in range(31))]
+    return [listener.socket, *(listener.socket.dup() for _ in range(63))]
 
 
 def count_unaccepted(listening: socket.socket) -> int:

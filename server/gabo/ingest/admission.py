@@ -34,6 +34,7 @@ _MAX_PER_ITERATION = 16
 _ITERATIONS_PER_EVENT = 3
 _LONGEST_WAIT_SECONDS = 3.0
 _CHECK_SECONDS = 0.02
+_ACCEPT_FIRST_SECONDS = 0.05
 
 
 class Admission:
@@ -49,7 +50,7 @@ class Admission:
         """Requests that were let in during this iteration, and join the queue in the next."""
         self._scheduled = False
         self._iterations = count()
-        self._overloaded_at = -inf
+        self._overloaded_at = self._accepting_until = -inf
 
     @property
     def is_overloaded(self) -> bool:
@@ -76,6 +77,8 @@ class Admission:
 
     def lets_in(self, unaccepted: int = 0) -> bool:
         """Decide on a request whose head has arrived, with that many connections behind it."""
+        if unaccepted > _MIN_BACKLOG:
+            self._accepting_until = self._clock() + _ACCEPT_FIRST_SECONDS
         if self._is_overloaded_with(unaccepted):
             return False
         if not self._arriving:
@@ -117,7 +120,9 @@ class Admission:
         while waiting and self._clock() - waiting[0][0] > _LONGEST_WAIT_SECONDS:
             _answer(waiting.popleft()[1], admitted=False)
         is_due = next(self._iterations) % _ITERATIONS_PER_EVENT == 0
-        share = min(is_due + len(waiting) // 16, _MAX_PER_ITERATION)
+        # An iteration accepts only so many connections, so it is kept short while many wait.
+        more = 0 if self._clock() < self._accepting_until else len(waiting) // 16
+        share = min(is_due + more, _MAX_PER_ITERATION)
         for _ in range(min(share, len(waiting), _MAX_DECODED - len(self._decoded))):
             _answer(waiting.popleft()[1], admitted=True)
         self._schedule()
