@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from msgspec import structs
+
 from gabo.client import Client
 from gabo.core.answers.capture import CaptureQuestion, KnownTable
 from gabo.core.events.generated import facet
@@ -121,7 +123,7 @@ class KnownTables:
                 table=self.full_name(written.table, defaults),
                 sources=tuple(sorted({self.full_name(name, defaults) for name in written.sources})),
                 edges=tuple(
-                    replace(edge, source_table=self.full_name(edge.source_table, defaults))
+                    structs.replace(edge, source_table=self.full_name(edge.source_table, defaults))
                     for edge in written.edges
                 ),
             )
