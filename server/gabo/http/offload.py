@@ -11,7 +11,6 @@ from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
 
-from litestar import Request
 from litestar.types import ASGIApp, Receive, Scope, Send
 
 from gabo.config.settings import Settings
@@ -19,7 +18,7 @@ from gabo.core import access
 from gabo.core.errors import TooLargeError, UnavailableError
 from gabo.core.limits import MIB
 from gabo.http.auth import needed_scope
-from gabo.http.errors import ClientGoneError, answer_failure
+from gabo.http.errors import ClientGoneError, send_failure
 from gabo.http.heavy_reads import HeavyReads, with_body
 from gabo.store.event_loops import run_on
 from gabo.store.side_process import NoSideProcessError, SideProcess
@@ -55,9 +54,7 @@ class Offloader:
             if exchange.streaming:
                 raise
             # Litestar would not answer, since it takes the answer that was held back as sent.
-            request: Request[Any, Any, Any] = Request(scope)
-            response = answer_failure(request, error).to_asgi_response(None, request)
-            await response(scope, receive, send)
+            await send_failure(error, scope, receive, send)
 
     async def _read(self, app: ASGIApp, scope: Any, exchange: "_Exchange") -> None:
         handler, heavy = scope["route_handler"], self._heavy

@@ -1,5 +1,7 @@
 """Uses of a table that no plain edge shows, and jobs that only seem to use one."""
 
+import pytest
+
 from tests.support import events as e
 from tests.support.lineage_api import load
 from tests.support.warehouse import ORDERS
@@ -207,3 +209,19 @@ def test_posted_quality_results_leave_other_columns_safe(pg):
     response = pg.server.http.post("/api/v2/quality", json=results)
     assert response.is_success, response.text
     assert verdict(pg, "orders.note") == "safe"
+
+
+@pytest.mark.parametrize(
+    ("sql", "expected"),
+    [
+        ("INSERT INTO db.s.u SELECT * FROM db.s.orders", "unknown"),
+        ("CREATE TABLE db.s.u AS SELECT o.* FROM db.s.orders o", "unknown"),
+        ("INSERT INTO db.s.u (note) SELECT note FROM db.s.orders", "affected"),
+        ("INSERT INTO db.s.u (id) SELECT id FROM db.s.orders", "safe"),
+    ],
+)
+def test_a_dropped_column_is_not_safe_where_a_star_took_it(pg, sql, expected):
+    pg.run("copy", sql, outputs=[pg.table("u", ORDERS)])
+    without_note = pg.table("orders", ORDERS.removesuffix(", note text"))
+    load(pg.server, e.dataset_event(without_note, at=next(pg.clock)))
+    assert verdict(pg, "orders.note") == expected

@@ -12,6 +12,7 @@ from gabo.core.answers.unknowns import Unknown, UnknownKind
 from gabo.core.events.times import TimeRange
 from gabo.core.projection.run import Role
 from gabo.core.sql.ddl import Action
+from gabo.features.impact.dropped_columns import stars_over_dropped
 from gabo.features.impact.exposures import affected_exposures, load_exposures
 from gabo.features.impact.readers import find_affected_readers
 from gabo.features.impact.trace import ChangeAt, ImpactedNode, ImpactTrace, strongest, trace_impact
@@ -68,6 +69,9 @@ async def impact(
     roots = [_first_effect(change) for change in changes if change.action is not Action.ADD_COLUMN]
     added = [_first_effect(change) for change in changes if change.action is Action.ADD_COLUMN]
     trace = await trace_impact(lineage, roots, added, limits, skipped_jobs)
+    asked = [change.vertex for change in changes if not (change.action or change.consequence)]
+    stars = await stars_over_dropped(lineage, asked)
+    gaps = [*trace.gaps, *(gap for gap in stars if gap.job not in skipped_jobs)]
     touched = {c.vertex.id for c, _ in trace.reached if c.vertex.kind is not NodeKind.JOB}
     selects = await load_select_counts(connection, touched, since)
     selects = [select for select in selects if select.job not in skipped_jobs]
@@ -101,7 +105,7 @@ async def impact(
             *chain.from_iterable(paths),
             *writers,
             *namesake_vertices(crossed),
-            *gap_vertices(trace.gaps),
+            *gap_vertices(gaps),
             *refuted_vertices(trace.refuted),
         ],
         spellings=column_spellings(one.edge for one in trace.refuted) | trace.spellings,
@@ -133,7 +137,7 @@ async def impact(
         listed(readers | in_bi_tool, NodeKind.JOB) + exposed,
     )
     complete = not trace.cut_at and all_examined and len(readers) == len(all_readers)
-    unknowns = explain_gaps(trace.gaps, nodes) + exposure_unknowns
+    unknowns = explain_gaps(gaps, nodes) + exposure_unknowns
     unknowns += explain_namesakes(crossed, nodes)
     unknowns += [] if complete else [_cut(limits)]
     unknowns += await explain_rebuild(connection)
