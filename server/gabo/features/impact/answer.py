@@ -69,9 +69,6 @@ async def impact(
     roots = [_first_effect(change) for change in changes if change.action is not Action.ADD_COLUMN]
     added = [_first_effect(change) for change in changes if change.action is Action.ADD_COLUMN]
     trace = await trace_impact(lineage, roots, added, limits, skipped_jobs)
-    asked = [change.vertex for change in changes if not (change.action or change.consequence)]
-    stars = await stars_over_dropped(lineage, asked)
-    gaps = [*trace.gaps, *(gap for gap in stars if gap.job not in skipped_jobs)]
     touched = {c.vertex.id for c, _ in trace.reached if c.vertex.kind is not NodeKind.JOB}
     selects = await load_select_counts(connection, touched, since)
     selects = [select for select in selects if select.job not in skipped_jobs]
@@ -81,6 +78,9 @@ async def impact(
 
     changed = {root.vertex for root in (*roots, *added)}
     await _drop_unused_namesakes(tables, trace, changed, all_readers.values(), exposures)
+    asked = [change.vertex for change in changes if not (change.action or change.consequence)]
+    stars = await stars_over_dropped(lineage, asked)
+    gaps = [*trace.gaps, *(gap for gap in stars if gap.job not in skipped_jobs)]
     data = [(c.vertex, node) for c, node in trace.reached if c.vertex.kind is not NodeKind.JOB]
     reached = strongest(
         (change.vertex, node)
