@@ -1,5 +1,6 @@
 """Carries the evidence on a file's columns over to its folder, and a folder's over to its files."""
 
+import dataclasses
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -28,7 +29,8 @@ def through_folders(own: ColumnLineage, implied: Sequence[Edge]) -> ColumnLineag
     def targets(*nodes: int) -> tuple[int, ...]:
         return tuple(other for node in nodes for other in (node, *sorted(written[node])))
 
-    return ColumnLineage(
+    return dataclasses.replace(
+        own,
         edges=[
             replace(
                 edge, source=edge.source._replace(id=one), target=edge.target._replace(id=other)
@@ -49,7 +51,4 @@ def through_folders(own: ColumnLineage, implied: Sequence[Edge]) -> ColumnLineag
             for one in sources(gap.source)
             for other in ((None,) if gap.target is None else targets(gap.target))
         ],
-        refuted=own.refuted,
-        views=own.views,
-        saved_queries=own.saved_queries,
     )

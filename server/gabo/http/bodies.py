@@ -3,7 +3,7 @@
 import asyncio
 import threading
 import zlib
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from io import BytesIO
@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 from litestar import Request
 from litestar.exceptions import HTTPException
-from litestar.types import ASGIApp, Receive, ReceiveMessage, Scope, Send
+from litestar.types import ASGIApp, Receive, Scope, Send
 
 from gabo.config.settings import Settings
 from gabo.core.errors import InvalidError, TooLargeError, UnavailableError
@@ -161,18 +161,24 @@ def limit_bodies(app: ASGIApp) -> ASGIApp:
         bodies: Bodies = scope["litestar_app"].state.services.bodies
         async with bodies.read(Request(scope, receive), _DECODED_WEIGHT) as body:
             large = len(body) > _SMALL_BODY
-            unread = [await asyncio.to_thread(_plain_json, body) if large else _plain_json(body)]
-
-            async def replayed() -> ReceiveMessage:
-                if unread:
-                    return {"type": "http.request", "body": unread.pop(), "more_body": False}
-                return await receive()
-
+            replayed = with_body(
+                await asyncio.to_thread(_plain_json, body) if large else _plain_json(body), receive
+            )
             # Decompressing and re-encoding changed the length.
             scope["headers"] = [h for h in scope["headers"] if h[0] != b"content-length"]
             await app(scope, replayed, send)
 
     return middleware
+
+
+def with_body(body: bytes, receive: Callable[[], Any]) -> Callable[[], Any]:
+    """Return a `receive` that gives the body first."""
+    unread = [{"type": "http.request", "body": body, "more_body": False}]
+
+    async def body_first() -> Any:
+        return unread.pop() if unread else await receive()
+
+    return body_first
 
 
 def _plain_json(body: bytes) -> bytes:

@@ -14,6 +14,7 @@ from typing import Any
 
 from litestar.types import ASGIApp
 
+from gabo.http.bodies import with_body
 from gabo.http.errors import REASON
 from gabo.http.urls import routing_path
 from gabo.store.priority import CPU_METER, URGENT, CpuMeter
@@ -47,16 +48,6 @@ class MovedRead:
             await reply((message, scope["state"].get(REASON)))
 
         await app(scope, with_body(self.body, asyncio.Future), send)
-
-
-def with_body(body: bytes, receive: Callable[[], Any]) -> Callable[[], Any]:
-    """Return a `receive` that gives the body first."""
-    unread = [{"type": "http.request", "body": body, "more_body": False}]
-
-    async def body_first() -> Any:
-        return unread.pop() if unread else await receive()
-
-    return body_first
 
 
 class _Cost:

@@ -18,8 +18,9 @@ from gabo.core import access
 from gabo.core.errors import TooLargeError, UnavailableError
 from gabo.core.limits import MIB
 from gabo.http.auth import needed_scope
+from gabo.http.bodies import with_body
 from gabo.http.errors import ClientGoneError, send_failure
-from gabo.http.heavy_reads import HeavyReads, with_body
+from gabo.http.heavy_reads import HeavyReads
 from gabo.store.event_loops import run_on
 from gabo.store.side_process import NoSideProcessError, SideProcess
 from gabo.store.statement_hooks import Turns

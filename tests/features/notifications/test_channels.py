@@ -19,12 +19,6 @@ MAIL = "email: {host: 127.0.0.1, from: gabo@bank.example, allowed_domains: bank.
 
 
 @pytest.fixture
-def hook():
-    with mock_server() as running:
-        yield running
-
-
-@pytest.fixture
 def rules(hook):
     return f"notifications: {{allowed_hosts: ['{hook.url}'], {MAIL}}}\n"
 

@@ -4,30 +4,11 @@ import pytest
 
 from gabo.config.rules_file import parse_config
 from tests.support import events as e
-from tests.support.alerts import HOUR, NO_WORKER
+from tests.support.alerts import HOUR
 from tests.support.lineage_api import short
 from tests.support.notifications import add_teams, load_customers
-from tests.support.scripted_server import mock_server
-from tests.support.server import start_server
 
 SOURCE, REVENUE, EXPOSURE = "core.customers", "finance.revenue", "risk.exposure"
-
-
-@pytest.fixture
-def hook():
-    with mock_server() as running:
-        yield running
-
-
-@pytest.fixture
-def rules(hook):
-    return f"notifications: {{allowed_hosts: ['{hook.url}']}}\n"
-
-
-@pytest.fixture
-def server(database_url, rules):
-    with start_server(database_url, rules + NO_WORKER) as running:
-        yield running
 
 
 def build(target, source, select, at, end="COMPLETE"):

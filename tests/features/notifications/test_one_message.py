@@ -7,7 +7,7 @@ import pytest
 from gabo.client import Client
 from gabo.config.rules_file import parse_config
 from tests.support import events as e
-from tests.support.alerts import DAY, HOUR, NO_WORKER, set_policy
+from tests.support.alerts import DAY, HOUR, set_policy
 from tests.support.lineage_api import load, short
 from tests.support.notifications import (
     TEAMS,
@@ -19,27 +19,9 @@ from tests.support.notifications import (
     told,
 )
 from tests.support.postgres import fetch
-from tests.support.scripted_server import mock_server
 from tests.support.server import eventually, start_server
 
 TABLES = ("core.customers", "finance.revenue", "finance.costs", "risk.exposure")
-
-
-@pytest.fixture
-def hook():
-    with mock_server() as running:
-        yield running
-
-
-@pytest.fixture
-def rules(hook):
-    return f"notifications: {{allowed_hosts: ['{hook.url}']}}\n"
-
-
-@pytest.fixture
-def server(database_url, rules):
-    with start_server(database_url, rules + NO_WORKER) as running:
-        yield running
 
 
 @pytest.fixture
