@@ -1,7 +1,6 @@
 """Schemathesis, seeded, over every route in the description that the running server gives."""
 
 import os
-from datetime import UTC, datetime
 from functools import partial
 from urllib.parse import quote
 
@@ -18,8 +17,7 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from gabo.app import specification
-from gabo.demo import demo_events
-from tests.support.marquez_catalog import define, load, real_parameters
+from tests.support.marquez_catalog import define, load_recent_demo, real_parameters
 from tests.support.server import start_server
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "6"))
@@ -39,7 +37,7 @@ OPERATIONS = sorted(
 @pytest.fixture(scope="module")
 def fuzzed(new_database):
     with start_server(new_database()) as server:
-        load(server, demo_events(datetime.now(UTC).date())[-120:])
+        load_recent_demo(server)
         define(server, "made")
         yield (
             server,

@@ -1,12 +1,10 @@
 """The requests that Marquez's web app (0.51) makes, spelled as it spells them."""
 
-from datetime import UTC, datetime
 from urllib.parse import quote
 
 import pytest
 
-from gabo.demo import demo_events
-from tests.support.marquez_catalog import API, call, load
+from tests.support.marquez_catalog import API, call, load_recent_demo
 from tests.support.server import start_server
 
 DATASET = "/namespaces/{db}/datasets/{table}"
@@ -44,9 +42,8 @@ REQUESTS = [
 @pytest.fixture(scope="module")
 def shop(new_database):
     """The app sends no token."""
-    today = datetime.now(UTC).date()
     with start_server(new_database(), no_auth=True) as server:
-        load(server, demo_events(today)[-120:])
+        day = load_recent_demo(server)
         jobs = server.get(f"{API}/jobs")["jobs"]
         job = next(job for job in jobs if job["name"].startswith("INSERT INTO"))
         names = {
@@ -55,7 +52,7 @@ def shop(new_database):
             "trino": job["namespace"],
             "job": job["name"],
             "run": job["latestRun"]["id"],
-            "day": today.isoformat(),
+            "day": day.isoformat(),
         }
         yield server, {key: quote(name, safe="") for key, name in names.items()}
 

@@ -1,7 +1,9 @@
 """Paths, a small catalog made through the write routes, and a comparison of two servers."""
 
+from datetime import UTC, datetime, timedelta
 from urllib.parse import quote, urlencode
 
+from gabo.demo import demo_events
 from tests.support.marquez_api import dataset_path, job_path
 from tools.differential.exchanges import crawl
 
@@ -34,6 +36,16 @@ def call(server, method, path, body=None, *, status=200, token=None, **params):
 def load(server, events):
     answer = call(server, "POST", f"{API}/lineage/batch", events)
     assert answer["failed_events"] == []
+
+
+def load_recent_demo(server):
+    """Load the demo's last 120 events up to yesterday, and return that day.
+
+    Today's would lie in the future for part of the day, and the server would report a wrong clock.
+    """
+    yesterday = datetime.now(UTC).date() - timedelta(days=1)
+    load(server, demo_events(yesterday)[-120:])
+    return yesterday
 
 
 def job_body(namespace, inputs=("in",), outputs=("out",), **rest):

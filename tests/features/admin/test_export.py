@@ -1,20 +1,18 @@
 import gzip
 import json
-from datetime import UTC, datetime
 
 import pytest
 
-from gabo.demo import demo_events
 from tests.support.events import run_event
 from tests.support.marquez_api import dataset_path, job_path
-from tests.support.marquez_catalog import API, answers, call, define, load
+from tests.support.marquez_catalog import API, answers, call, define, load, load_recent_demo
 from tests.support.server import start_server
 
 
 @pytest.fixture(scope="module")
 def full(new_database):
     with start_server(new_database()) as server:
-        load(server, demo_events(datetime.now(UTC).date())[-120:])
+        load_recent_demo(server)
         define(server, "made")
         run = call(server, "POST", f"{job_path('etl', 'made')}/runs", {}, status=201)
         call(server, "POST", f"{API}/jobs/runs/{run['id']}/complete")
@@ -35,7 +33,8 @@ def test_an_export_loaded_into_an_empty_server_gives_the_same_answers(full, serv
     assert job_path("back") in expected and job_path("gone") not in expected
     found = answers(server)
     assert found.keys() == expected.keys()
-    assert [path for path in expected if found[path] != expected[path]] == []
+    for path, answer in expected.items():
+        assert found[path] == answer, path
 
 
 def test_a_replay_keeps_every_edit(full):
