@@ -1,13 +1,17 @@
 """A new server answers from the stored analyses of SQL, and never from one that is out of date."""
 
+from types import SimpleNamespace
+
 import pytest
 
+from gabo.features.impact import worker
 from gabo.features.impact.answer import Changed, impact
 from gabo.features.impact.worker import analyse_outdated_jobs
 from gabo.graph import run_scripts
 from gabo.graph.names import resolve
 from gabo.graph.traverse import WalkLimits
 from gabo.store.packing import pack_facts, unpack_facts
+from gabo.store.priority import READS
 from tests.support import events as e
 from tests.support.lineage import Lineage
 
@@ -52,6 +56,23 @@ async def test_stored_analyses_give_the_same_answer_without_parsing(database, pa
     assert await impact_of(database, "orders.note") == expected
     assert expected.verdict == "affected"
     assert parsed == []
+
+
+@pytest.mark.parametrize(("reads", "pauses"), [(0, 0), (1, 1)])
+async def test_the_analysis_pauses_only_while_people_ask(database, monkeypatch, reads, pauses):
+    await Lineage(database).send(load("id int, note text", 0), copy(COPY, 1))
+    save, slept = worker.save_analyses, []
+
+    async def save_beside_reads(*arguments):
+        READS.begun += reads
+        await save(*arguments)
+
+    async def sleep(seconds):
+        slept.append(seconds)
+
+    monkeypatch.setattr(worker, "save_analyses", save_beside_reads)
+    monkeypatch.setattr(worker, "asyncio", SimpleNamespace(sleep=sleep))
+    assert (await analyse_outdated_jobs(database), len(slept)) == (1, pauses)
 
 
 @pytest.mark.parametrize(

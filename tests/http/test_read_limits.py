@@ -1,15 +1,17 @@
 """Reads run beside ingest, within limits on time and size, and stop when their client goes."""
 
 import asyncio
+import gc
 import socket
 import threading
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import asyncpg
 import pytest
 
 from gabo.features.admin import routes as admin
-from gabo.http import offload
+from gabo.http import heavy_reads, offload
 from gabo.store import watchdog
 from tests.support.events import dataset, run_event
 from tests.support.postgres import fetch
@@ -96,6 +98,30 @@ def test_a_large_answer_arrives_whole_and_one_over_the_limit_is_refused(server, 
     response = server.http.get("/api/v1/events/lineage")
     assert (response.status_code, "over the limit of 500,000" in response.text) == (413, True)
     assert len(server.http.get("/api/v2/export").content) > 500_000
+
+
+@pytest.fixture
+def server_with_side_process(database_url):
+    with start_server(database_url, side=True) as running:
+        yield running
+
+
+def test_an_answer_is_freed_once_it_is_sent(server_with_side_process, monkeypatch):
+    monkeypatch.setattr(heavy_reads, "_EVENTS_WITHIN_SECONDS", 0)
+    server, size = server_with_side_process, 5_000_000
+    notes = {"notes": {"_producer": "test", "_schemaURL": "test", "text": "x" * size}}
+    server.post(run_event("load", outputs=[dataset("orders") | {"facets": notes}]))
+    gc.disable()
+    tracemalloc.start()
+    try:
+        for _ in range(6):
+            with server.http.stream("GET", "/api/v1/events/lineage") as response:
+                assert sum(map(len, response.iter_bytes())) > size
+        held, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+    assert held < 3 * size
 
 
 def test_clients_that_do_not_take_their_answers_hold_limited_memory(server, monkeypatch):

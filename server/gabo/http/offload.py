@@ -22,6 +22,7 @@ from gabo.http.bodies import with_body
 from gabo.http.errors import ClientGoneError, send_failure
 from gabo.http.heavy_reads import HeavyReads
 from gabo.store.event_loops import run_on
+from gabo.store.priority import READS
 from gabo.store.side_process import NoSideProcessError, SideProcess
 from gabo.store.statement_hooks import Turns
 
@@ -48,6 +49,7 @@ class Offloader:
             await run_on(self._loop, exchange.run(app, scope))
             await exchange.flush()
             return
+        READS.begun += 1
         try:
             await self._within_limits(self._read(app, scope, exchange), exchange)
             await self._send_within_limits(exchange, send)
@@ -56,6 +58,9 @@ class Offloader:
                 raise
             # Litestar would not answer, since it takes the answer that was held back as sent.
             await send_failure(error, scope, receive, send)
+        finally:
+            # The exchange is in a reference cycle, and would keep the answer until a collection.
+            exchange.held.clear()
 
     async def _read(self, app: ASGIApp, scope: Any, exchange: "_Exchange") -> None:
         handler, heavy = scope["route_handler"], self._heavy

@@ -107,6 +107,16 @@ URGENT = UrgentWork()
 """One for the process, like the interpreter lock."""
 
 
+class ReadCount:
+    """Counts the reads that have begun, so that work which can wait sees whether people ask."""
+
+    def __init__(self) -> None:
+        self.begun = 0
+
+
+READS = ReadCount()
+
+
 class ProcessPauses:
     """Stops a process while an event is in flight. It keeps a third of the time at least."""
 

@@ -11,6 +11,7 @@ from gabo.graph.run_sql import analyse_runs, load_run_tables
 from gabo.graph.stored_analyses import delete_orphans, find_outdated, save_analyses
 from gabo.store.database import Database
 from gabo.store.named_sql import load_queries
+from gabo.store.priority import READS
 from gabo.store.reads.query_plans import reading_by_index
 from gabo.store.reads.run_facts import load_job_runs, load_run_sql
 from gabo.workers.lease import Lease
@@ -23,7 +24,7 @@ _JOBS_AT_ONCE = 50
 _CHECK_SECONDS = 5.0
 _LONGEST_SQL = 200_000
 """Longer SQL takes much memory to parse, so it waits until someone asks about it."""
-_SHARE_OF_TIME_DURING_INGEST = 0.03
+_SHARE_OF_TIME_WHEN_BUSY = 0.03
 
 
 def workers(services: WorkerServices) -> Iterator[Worker]:
@@ -41,17 +42,16 @@ def workers(services: WorkerServices) -> Iterator[Worker]:
 async def analyse_outdated_jobs(database: Database) -> int:
     """Store the analyses of the jobs that have run since their last, and count those jobs."""
     after, done = None, 0
-    seq = await _last_seq(database)
+    seen = await _activity(database)
     while True:
         started = monotonic()
         jobs = await _analyse_next(database, after)
         done += len(jobs)
-        # Parsing holds the interpreter, which events need more.
-        before, seq = seq, await _last_seq(database)
-        pause = (monotonic() - started) / _SHARE_OF_TIME_DURING_INGEST if seq != before else 0
-        while pause > 0 and seq != before:
+        # Parsing holds the interpreter, which events and reads need more.
+        pause = (monotonic() - started) / _SHARE_OF_TIME_WHEN_BUSY
+        while seen != (seen := await _activity(database)) and pause > 0:
             await asyncio.sleep(min(pause, _CHECK_SECONDS))
-            pause, before, seq = pause - _CHECK_SECONDS, seq, await _last_seq(database)
+            pause -= _CHECK_SECONDS
         if len(jobs) < _JOBS_AT_ONCE:
             async with database.connection() as connection:
                 await delete_orphans(connection)
@@ -74,6 +74,11 @@ async def _analyse_next(database: Database, after: int | None) -> list[int]:
     async with database.connection() as connection:
         await save_analyses(connection, jobs, by_job)
     return list(jobs)
+
+
+async def _activity(database: Database) -> tuple[int, int]:
+    """Return a value that changes with each event and each read."""
+    return await _last_seq(database), READS.begun
 
 
 async def _last_seq(database: Database) -> int:
