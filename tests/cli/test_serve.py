@@ -168,9 +168,10 @@ def test_a_start_that_cannot_work_is_one_line(first_start, unused_port, tmp_path
 def test_serving_imports_nothing_heavy():
     script = (
         "import sys, gabo.cli.main, gabo.cli.commands.serve as serve;"
-        "serve.import_structlog_without_rich(); import gabo.app as app;"
+        "serve.import_structlog_alone(); import gabo.app as app;"
         "app._assemble(None); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], env=environment(), text=True)
     heavy = {"sqlglot", "alembic", "sqlalchemy", "sqlmodel", "httpx", "mcp", "rattler", "rich"}
+    heavy.add("greenlet")
     assert heavy & set(loaded.split()) == set()

@@ -18,7 +18,7 @@ from uvicorn.supervisors import Multiprocess
 
 from gabo.cli.database import open_database
 from gabo.cli.logs import configure_logs
-from gabo.cli.startup import pause_collection, resume_collection
+from gabo.cli.startup import pause_collection, resume_collection, return_freed_memory
 from gabo.config.rules_file import Config
 from gabo.config.settings import Settings
 from gabo.core.errors import GaboError
@@ -94,6 +94,7 @@ class _WorkerApp:
 
     def __init__(self, settings: Settings, config: Config, url: str, own_url: str) -> None:
         pause_collection()
+        return_freed_memory()
         configure_logs(settings.log_format, settings.log_level)
         threading.Thread(target=_stop_when_parent_dies, daemon=True).start()
         self._settings, self._config, self._url = settings, config, url

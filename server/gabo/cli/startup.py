@@ -1,13 +1,29 @@
-"""Speeds up the server's start: tunes the garbage collector, and keeps rich from loading."""
+"""Tunes the garbage collector and the allocator, and keeps unused libraries from loading."""
 
+import ctypes
 import gc
 import sys
+from contextlib import suppress
 from importlib import import_module
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_ALLOCATOR_OPTIONS = {_M_TRIM_THRESHOLD: 1 << 20, _M_MMAP_THRESHOLD: 1 << 18, _M_ARENA_MAX: 1}
 
 
 def collect_seldom() -> None:
     """Collect after 10,000 new objects, not 700: imports and events make few reference cycles."""
-    gc.set_threshold(10_000)
+    # An older object is looked at as soon as by default, or parsed SQL would pile up.
+    gc.set_threshold(10_000, 1, 1)
+
+
+def return_freed_memory() -> None:
+    """Have glibc give large blocks back at once, and keep one heap for all threads.
+
+    By default it keeps, for each thread, as much as that thread's largest body or answer took.
+    """
+    with suppress(AttributeError):  # another C library
+        for option, value in _ALLOCATOR_OPTIONS.items():
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 def pause_collection() -> None:
@@ -22,15 +38,16 @@ def resume_collection() -> None:
     gc.enable()
 
 
-def import_structlog_without_rich() -> None:
-    """Import structlog while rich looks absent.
+def import_structlog_alone() -> None:
+    """Import structlog while rich and greenlet look absent.
 
-    structlog loads rich and Pygments if it finds them, for tracebacks that Gabo never prints. That
-    adds about a tenth to the start time, and structlog has no setting to prevent it.
+    structlog loads them if it finds them, for features that Gabo does not use. That adds about a
+    tenth to the start time and 5 MB, and structlog has no setting to prevent it.
     """
-    if "rich" not in sys.modules:
-        sys.modules["rich"] = None  # type: ignore[assignment]
-        try:
-            import_module("structlog")
-        finally:
-            del sys.modules["rich"]
+    hidden = {"rich", "greenlet"} - sys.modules.keys()
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        import_module("structlog")
+    finally:
+        for name in hidden:
+            del sys.modules[name]

@@ -101,6 +101,8 @@ class Bodies:
             self._reserve(max(seen.size, seen.values * _BYTES_PER_VALUE), seen)
             if seen.size <= _ONE_PASS_BYTES:
                 return b"".join(parts)
+            if not decoder.is_gzip:
+                return b"".join(sent)
             return await asyncio.to_thread(_decoded, sent)
         except TimeoutError:
             raise HTTPException(
@@ -198,17 +200,17 @@ class _Decoder:
 
     def __init__(self) -> None:
         self._start = b""
-        self._gzip: bool | None = None
+        self.is_gzip: bool | None = None
         self._member: zlib._Decompress | None = None
 
     def feed(self, data: bytes, more: bool) -> Iterator[bytes]:
-        if self._gzip is None:
+        if self.is_gzip is None:
             data = self._start + data
             if more and len(data) < len(_GZIP_MAGIC):
                 self._start = data
                 return
-            self._gzip = data.startswith(_GZIP_MAGIC)
-        if not self._gzip:
+            self.is_gzip = data.startswith(_GZIP_MAGIC)
+        if not self.is_gzip:
             yield data
             return
         while data:

@@ -8,7 +8,12 @@ import click
 
 from gabo.cli.address import Address, publish_address
 from gabo.cli.options import setting_options
-from gabo.cli.startup import import_structlog_without_rich, pause_collection, resume_collection
+from gabo.cli.startup import (
+    import_structlog_alone,
+    pause_collection,
+    resume_collection,
+    return_freed_memory,
+)
 from gabo.config.settings import Settings
 
 
@@ -21,7 +26,8 @@ def command(settings: Settings) -> None:
     first start makes one and prints it.
     """
     pause_collection()
-    import_structlog_without_rich()
+    return_freed_memory()
+    import_structlog_alone()
     # Imported here so that `gabo --help` does not load the server.
     import structlog
     import uvloop

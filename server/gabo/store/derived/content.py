@@ -1,6 +1,7 @@
 """Store facets, columns and column lineage by content hash, so that a repeat writes nothing."""
 
 import asyncio
+from array import array
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -21,8 +22,8 @@ _SQL = load_queries(__file__)
 _SMALL_BYTES = 64 * 1024
 _ROWS_AT_A_TIME = 2000
 
-# About 4 MB of ids.
-_MOST_REMEMBERED_FACETS = 50_000
+# 1 MiB of ids. A set of as many would take ten times that.
+_REMEMBERED_FACETS = 128 * 1024
 
 _Rows = list[tuple[object, ...]]
 
@@ -35,14 +36,15 @@ class FacetCompressor:
     """
 
     def __init__(self) -> None:
-        self._seen: set[int] = set()
+        self._seen = array("q", [0]) * _REMEMBERED_FACETS
+        """Each id has one place, where it replaces the last."""
 
     def compress_new(self, projection: Projection) -> dict[int, bytes]:
-        if len(self._seen) > _MOST_REMEMBERED_FACETS:
-            self._seen.clear()
-        blobs = projection.blobs
-        packed = {id_: pack_facet(*blobs[id_]) for id_ in blobs if id_ not in self._seen}
-        self._seen.update(packed)
+        packed = {}
+        for id_, blob in projection.blobs.items():
+            if self._seen[id_ % _REMEMBERED_FACETS] != id_:
+                self._seen[id_ % _REMEMBERED_FACETS] = id_
+                packed[id_] = pack_facet(*blob)
         return packed
 
 
