@@ -20,24 +20,25 @@ JOIN dataset node ON node.id = used.node_id
 -- reuse version numbers, so a write is ranked last if another version was written after it and then
 -- this version again, before the read ended.
 LEFT JOIN LATERAL (
-    WITH same AS MATERIALIZED (
-        SELECT version_id, at, static, run_key, run_id FROM dataset_version
-        WHERE used.role = 'input' AND node_id = used.node_id
-          AND source_version = used.source_version
-          AND status <> 'pending' AND run_key <> used.run_key)
-    SELECT version_id,
-           CASE WHEN NOT static THEN run_key END AS run_key,
-           CASE WHEN NOT static THEN run_id END AS run_id
-    FROM same
-    ORDER BY EXISTS (
-                 SELECT FROM run_dataset other
-                 WHERE other.node_id = used.node_id AND other.role = 'output'
-                   AND other.status = 'committed' AND other.source_version <> used.source_version
-                   AND other.at > same.at
-                   AND other.at < (SELECT max(at) FROM same again
-                                   WHERE again.at <= used.last_seen AND NOT again.static)),
-             static, at, version_id
-    LIMIT 1) named ON true
+    SELECT * FROM (
+        WITH same AS MATERIALIZED (
+            SELECT version_id, at, static, run_key, run_id FROM dataset_version
+            WHERE node_id = used.node_id AND source_version = used.source_version
+              AND status <> 'pending' AND run_key <> used.run_key)
+        SELECT version_id,
+               CASE WHEN NOT static THEN run_key END AS run_key,
+               CASE WHEN NOT static THEN run_id END AS run_id
+        FROM same
+        ORDER BY EXISTS (
+                     SELECT FROM run_dataset other
+                     WHERE other.node_id = used.node_id AND other.role = 'output'
+                       AND other.status = 'committed' AND other.source_version <> used.source_version
+                       AND other.at > same.at
+                       AND other.at < (SELECT max(at) FROM same again
+                                       WHERE again.at <= used.last_seen AND NOT again.static)),
+                 static, at, version_id
+        LIMIT 1) best
+    WHERE used.role = 'input' AND used.source_version IS NOT NULL OFFSET 0) named ON true
 -- Any other read sees the last write that ended before it, except writes of other partitions.
 LEFT JOIN LATERAL (
     SELECT version_id,
