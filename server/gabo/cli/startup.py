@@ -12,8 +12,7 @@ _ALLOCATOR_OPTIONS = {_M_TRIM_THRESHOLD: 1 << 20, _M_MMAP_THRESHOLD: 1 << 18, _M
 
 def collect_seldom() -> None:
     """Collect after 10,000 new objects, not 700: imports and events make few reference cycles."""
-    # An older object is looked at as soon as by default, or parsed SQL would pile up.
-    gc.set_threshold(10_000, 1, 1)
+    gc.set_threshold(10_000)
 
 
 def return_freed_memory() -> None:

@@ -1,6 +1,7 @@
 """Analyses the SQL of jobs in the background, so that the first question about them is quick."""
 
 import asyncio
+import gc
 from collections import defaultdict
 from collections.abc import Iterator
 from time import monotonic
@@ -47,6 +48,8 @@ async def analyse_outdated_jobs(database: Database) -> int:
         started = monotonic()
         jobs = await _analyse_next(database, after)
         done += len(jobs)
+        if jobs:
+            gc.collect(generation=1)  # parsed SQL is full of reference cycles, and would pile up
         # Parsing holds the interpreter, which events and reads need more.
         pause = (monotonic() - started) / _SHARE_OF_TIME_WHEN_BUSY
         while seen != (seen := await _activity(database)) and pause > 0:
