@@ -99,7 +99,7 @@ def run(found: runs.Run) -> Run:
         input_dataset_versions=_datasets(found.inputs),
         output_dataset_versions=_datasets(found.outputs),
         facets=found.facets,
-        other_jobs=tuple(ids(found.other_jobs)) if found.other_jobs else (),
+        other_jobs=tuple(ids(found.other_jobs)),
     )
 
 
@@ -128,11 +128,10 @@ def _args(found: runs.Run) -> dict[str, str]:
     """Builds `args`, in which Marquez repeats the nominal times (without `:00`) and the parent."""
     if given := content_of(found.facets, "gabo_args"):
         return {name: str(value) for name, value in mapping(given, "args").items()}
-    args = {}
-    if start := found.nominal_start:
-        args["nominal_start_time"] = time(start.astimezone(UTC)).replace(":00Z", "Z")
-    if end := found.nominal_end:
-        args["nominal_end_time"] = time(end.astimezone(UTC)).replace(":00Z", "Z")
+    nominal = {"nominal_start_time": found.nominal_start, "nominal_end_time": found.nominal_end}
+    args = {
+        name: time(at.astimezone(UTC)).replace(":00Z", "Z") for name, at in nominal.items() if at
+    }
     if parent := found.cited_parent:
         args |= {"run_id": str(found.parent_id), "name": parent.name, "namespace": parent.namespace}
     return args

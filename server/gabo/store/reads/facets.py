@@ -23,11 +23,8 @@ class Blobs:
 
     def named(self, ids: Iterable[int | None]) -> Facets:
         """Give these facets by facet name. Of two with the same name, the later in `ids` wins."""
-        facets = {}
-        for id_ in ids:
-            # Gabo made dbt's from a run's tags, and shows it as tags.
-            if id_ and (found := self._facets.get(id_)) and found[0] != dbt.TAGS_FACET:
-                facets[found[0]] = found[1]
+        facets = dict(self._facets[id_] for id_ in ids if id_ and id_ in self._facets)
+        facets.pop(dbt.TAGS_FACET, None)  # Gabo made it from a run's tags, and shows it as tags
         return facets
 
     def parsed(self, id_: int | None) -> Any:

@@ -50,15 +50,14 @@ async def load_inputs_and_outputs(
     """Load reads and writes, keyed by run and role and then by dataset node."""
     uses: defaultdict[tuple[int, Role], dict[int, RunInputOutput]] = defaultdict(dict)
     rows = await connection.fetch(_SQL["of_runs"], run_keys) if run_keys else []
-    names: dict[int, Name] = {}
-    for key, role, node, namespace, name, facet_ids, columns, ids, version, by_key, by_id in rows:
-        uses[key, role][node] = RunInputOutput(
-            node,
-            names.get(node) or names.setdefault(node, Name(namespace, name)),
-            version or initial_version(node),
+    for key, role, node_id, namespace, name, facet_ids, columns, ids, version, *writer in rows:
+        version = version or initial_version(node_id)
+        uses[key, role][node_id] = RunInputOutput(
+            node_id,
+            Name(namespace, name),
+            version,
             facet_ids,
-            Partitions.stored(columns, ids) if ids else None,
-            by_key,
-            by_id,
+            Partitions.stored(columns, ids),
+            *writer,
         )
     return uses

@@ -38,6 +38,7 @@ LEFT JOIN LATERAL (
                                        WHERE again.at <= used.last_seen AND NOT again.static)),
                  static, at, version_id
         LIMIT 1) best
+    -- OFFSET 0 keeps this test ahead of the lookup, which other rows then skip.
     WHERE used.role = 'input' AND used.source_version IS NOT NULL OFFSET 0) named ON true
 -- Any other read sees the last write that ended before it, except writes of other partitions.
 LEFT JOIN LATERAL (

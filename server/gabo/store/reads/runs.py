@@ -109,21 +109,18 @@ async def load_runs(connection: Connection, keys: Iterable[int | None]) -> dict[
         (id_ for of_run in uses.values() for u in of_run.values() for id_ in u.facet_ids),
     )
 
-    datasets = {
-        key_and_role: [
-            RunDataset(use.dataset, use.version, blobs.named(use.facet_ids))
-            for use in of_run.values()
-        ]
-        for key_and_role, of_run in uses.items()
-    }
-    runs, jobs = {}, dict[int, Name]()
+    def datasets(key: int, role: Role) -> list[RunDataset]:
+        used = uses[key, role].values()
+        return [RunDataset(use.dataset, use.version, blobs.named(use.facet_ids)) for use in used]
+
+    runs = {}
     for key, job_id, namespace, name, version, parent_id, packed, other_jobs in rows:
         facts = unpack_facts(packed, RunOutline)
         runs[key] = Run(
             key=key,
             id=facts.id,
             job_id=job_id,
-            job=jobs.get(job_id) or jobs.setdefault(job_id, Name(namespace, name)),
+            job=Name(namespace, name),
             job_version=job_version_id(job_id, version),
             state=facts.state,
             created_at=facts.created_at,
@@ -135,10 +132,10 @@ async def load_runs(connection: Connection, keys: Iterable[int | None]) -> dict[
             parent_id=parent_id,
             cited_parent=facts.parent.job if facts.parent else None,
             error=facts.attribute(RunAttribute.ERROR),
-            inputs=datasets.get((key, Role.INPUT), []),
-            outputs=datasets.get((key, Role.OUTPUT), []),
+            inputs=datasets(key, Role.INPUT),
+            outputs=datasets(key, Role.OUTPUT),
             facets=_inline_facets(facts),
-            other_jobs=other_jobs and [Name(*other) for other in other_jobs],
+            other_jobs=[Name(*other) for other in other_jobs],
         )
     return runs
 
