@@ -7,7 +7,7 @@ import pytest
 
 from gabo.ingest import rules as rule_steps
 from gabo.ingest.replay import replay
-from gabo.store import event_loops, locks
+from gabo.store import locks, priority
 from gabo.store.alembic_runner import migrating
 from gabo.store.derived import addresses, rules
 from gabo.store.event_loops import loop_in_thread, run_on, with_write_lock
@@ -87,8 +87,8 @@ async def test_the_write_lock_is_only_held_from_the_main_loop(database):
     assert thread is threading.current_thread()
 
 
-async def test_work_under_the_write_lock_lets_an_event_in_flight_go_first(database, monkeypatch):
-    monkeypatch.setattr(event_loops, "_GAP_WAIT_SECONDS", 60)
+async def test_work_under_the_write_lock_waits_out_a_backlog_of_events(database, monkeypatch):
+    monkeypatch.setattr(priority, "_BACKLOG_SECONDS", 60)
     order = []
 
     async def step(_connection):

@@ -37,6 +37,8 @@ _WRITERS = 3
 _RESERVED_CONNECTIONS = 2
 _RELEASE_SECONDS = 1.0
 _PREPARED_STATEMENTS = 300
+# A new connection plans every statement again, which holds up its first events for 50 ms or more.
+_QUERIES_PER_CONNECTION = 5_000_000
 _REPLICA_WAIT_SECONDS = 0.25
 _REPLICA_RETRY_SECONDS = 5.0
 
@@ -244,6 +246,7 @@ async def _pool(url: str, size: int, prepare: bool) -> _Pool:
         url,
         min_size=0,
         max_size=size,
+        max_queries=_QUERIES_PER_CONNECTION,
         timeout=_WAIT_SECONDS,
         connect=connect_named,
         reset=_skip_reset,

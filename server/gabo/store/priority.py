@@ -24,6 +24,7 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 _MOST_WORK_COUNTED_SECONDS = 0.25
 _FORGET_AFTER_SECONDS = 0.5
 _LATE_SECONDS = 0.2
+_BACKLOG_SECONDS = 0.5
 _PAUSES_PER_WORK_WHEN_LATE = 9
 _PROCESS_PAUSES_PER_WORK = 2
 _SHORTEST_PROCESS_PAUSE_SECONDS = 0.02
@@ -39,7 +40,7 @@ class UrgentWork:
         self.none.set()
         self.has_events = False
         """Whether any is in flight but work `in_a_gap`."""
-        self._event_at = -inf
+        self._event_at = self._gap_at = -inf
         self._in_gap: WeakKeyDictionary[object, asyncio.Lock] = WeakKeyDictionary()
         self._gap_tasks: set[object] = set()
         self.watchers: list[Callable[[], None]] = []
@@ -62,6 +63,8 @@ class UrgentWork:
             if before == (bool(self._began), self.has_events):
                 return
             (self.none.clear if self._began else self.none.set)()
+            if not before[0]:
+                self._gap_at = monotonic()
             if before[1]:
                 self._event_at = monotonic()
         for watcher in tuple(self.watchers):
@@ -72,9 +75,12 @@ class UrgentWork:
 
     @asynccontextmanager
     async def in_a_gap(self, longest: float) -> AsyncIterator[None]:
-        """Do urgent work once no other is in flight, or after `longest` seconds. One at a time."""
+        """Do urgent work once no other is in flight, or after `longest` seconds. One at a time.
+
+        A short backlog of events is waited out, since work in between would only prolong it.
+        """
         async with self._in_gap.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
-            await self._wait_for_gap(longest)
+            await self._wait_for_gap(max(longest, self._gap_at + _BACKLOG_SECONDS - monotonic()))
             self._gap_tasks.add(task := asyncio.current_task())
             try:
                 with self:
