@@ -34,7 +34,7 @@ def test_new_events_get_503_under_overload_and_health_still_answers(server, monk
         pool.submit(fetch, url, hold)
         eventually(lambda: fetch(url, f"SELECT {holder}"))
         waiting = [pool.submit(server.post, body()) for _ in range(2)]
-        eventually(lambda: server.app.state.services.ingest.is_overloaded)
+        eventually(lambda: server.app.state.services.ingest._writer.is_overloaded)
         shed = server.http.post(LINEAGE, content=body(size=100_000))
         assert server.http.get("/healthz").status_code == 200
         fetch(url, f"SELECT pg_cancel_backend(pid) {holder}")
@@ -74,7 +74,7 @@ def test_connections_that_wait_to_be_accepted_are_counted():
     assert count_unaccepted(listening) == 0
 
 
-async def test_an_event_that_is_refused_while_it_is_queued_is_not_stored(database_url, monkeypatch):
+async def test_an_event_that_waited_too_long_is_stored_but_an_edit_is_not(database_url, monkeypatch):
     monkeypatch.setattr(service, "_TIMEOUT_SECONDS", 60)
     holder = await asyncpg.connect(database_url)
     blocked = """SELECT FROM pg_stat_activity
@@ -85,11 +85,14 @@ async def test_an_event_that_is_refused_while_it_is_queued_is_not_stored(databas
             first = pool.submit(server.post, body())
             eventually(lambda: fetch(database_url, blocked))
             monkeypatch.setattr(service, "_TIMEOUT_SECONDS", 0.05)
-            assert server.http.post(LINEAGE, content=body()).status_code == 503
+            monkeypatch.setattr(service, "_BULK_TIMEOUT_SECONDS", 0.05)
+            assert server.http.post(LINEAGE, content=(late := body())).status_code == 503
+            assert server.http.put("/api/v1/tags/late", json={}).status_code == 503
         monkeypatch.setattr(service, "_TIMEOUT_SECONDS", 60)
         first.result()
-        server.post(body())
-        assert stored(server) == 2
+        eventually(lambda: stored(server) == 2)
+        server.post(late)
+        assert fetch(database_url, "SELECT count(*) FROM log")[0][0] == 2
     await holder.close()
 
 

@@ -86,10 +86,6 @@ class Ingest:
     async def __aexit__(self, *_: object) -> None:
         await self._writer.drain()
 
-    @property
-    def is_overloaded(self) -> bool:
-        return self._admission.is_overloaded or self._writer.is_overloaded
-
     def lets_in(self, unaccepted: int) -> bool:
         """Tell whether to read a request for events that has just begun, or to refuse it unread."""
         return not self._writer.is_overloaded and self._admission.lets_in(unaccepted)

@@ -44,6 +44,11 @@ class _Request:
     """Whether the entries must all be stored and applied in one transaction, or none of them."""
     done: asyncio.Future[GaboError | None]
 
+    @property
+    def is_dropped(self) -> bool:
+        """An edit whose author has been told that it failed must not take effect much later."""
+        return self.atomic and self.done.done()
+
     def finish(self, error: GaboError | None = None) -> None:
         """Give the caller its result, unless it already has one or has stopped waiting."""
         if not self.done.done():
@@ -84,8 +89,9 @@ class Writer:
     ) -> None:
         """Queue the entries, and return once they are committed.
 
-        After `timeout` seconds it raises `UnavailableError`, so that the producer retries. The
-        entries are then dropped, unless their commit has begun; a retry changes nothing if it has.
+        After `timeout` seconds it raises `UnavailableError`, so that the producer retries. Many
+        producers never do, so the entries stay queued; a retry of a stored one changes nothing.
+        `atomic` entries are dropped instead, unless their commit has begun.
         """
         self.check_queue_limit()
         for entry in entries:
@@ -125,9 +131,9 @@ class Writer:
         while self._waiting:
             requests = self._next_group()
             try:
-                if awaited := [request for request in requests if not request.done.done()]:
+                if wanted := [request for request in requests if not request.is_dropped]:
                     with _COMMITS.time():
-                        await self._commit_requests(awaited)
+                        await self._commit_requests(wanted)
             except Exception as error:
                 for request in requests:
                     unavailable = UnavailableError(str(error))
