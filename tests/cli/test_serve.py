@@ -173,5 +173,5 @@ def test_serving_imports_nothing_heavy():
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], env=environment(), text=True)
     heavy = {"sqlglot", "alembic", "sqlalchemy", "sqlmodel", "httpx", "mcp", "rattler", "rich"}
-    heavy.add("greenlet")
+    heavy |= {"greenlet", "pydantic.v1"}
     assert heavy & set(loaded.split()) == set()

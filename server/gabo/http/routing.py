@@ -11,6 +11,7 @@ from typing import Any
 
 from litestar import Litestar, Request, Response, route
 from litestar.handlers import HTTPRouteHandler
+from litestar.plugins import PluginProtocol
 from litestar.routes import BaseRoute
 from litestar.utils import normalize_path
 
@@ -25,6 +26,11 @@ class App(Litestar):
             [prefix] = {_prefix(path) for path in handler.paths}
             self._unregistered[prefix].append(handler)
         self._register_under(_AT_START)
+
+    @staticmethod
+    def _get_default_plugins(plugins: list[PluginProtocol]) -> list[PluginProtocol]:
+        """Routes take and return msgspec types. Pydantic's plugin would import Pydantic 1 too."""
+        return plugins
 
     def all_routes(self) -> Sequence[BaseRoute]:
         """Register the remaining routes, and return all. `routes` has only those asked for."""

@@ -34,24 +34,22 @@ def _dictionary(format_: Format, level: int | None = None) -> zstandard.ZstdComp
     return dictionary
 
 
+def _compressor(format_: Format, level: int) -> zstandard.ZstdCompressor:
+    dictionary = _dictionary(format_, level)
+    return zstandard.ZstdCompressor(level=level, dict_data=dictionary, write_dict_id=False)
+
+
+def _decompressor(first_byte: int) -> zstandard.ZstdDecompressor:
+    if first_byte not in set(Format):
+        raise GaboError(f"an event is stored in format {first_byte}, which needs a newer Gabo")
+    return zstandard.ZstdDecompressor(dict_data=_dictionary(Format(first_byte)))
+
+
 class _Codecs(threading.local):
-    """A zstd context is not safe to share between threads."""
+    """A zstd context is not safe to share between threads. Each is made when first needed."""
 
     def __init__(self) -> None:
-        self.compressors = {
-            (format_, level): zstandard.ZstdCompressor(
-                level=level, dict_data=_dictionary(format_, level), write_dict_id=False
-            )
-            for format_, level in (
-                (Format.JSON, _SMALL_LEVEL),
-                (Format.JSON, _FAST_LEVEL),
-                (Format.FACTS, _FAST_LEVEL),
-            )
-        }
-        self.decompressors: dict[int, zstandard.ZstdDecompressor] = {
-            format_: zstandard.ZstdDecompressor(dict_data=_dictionary(format_))
-            for format_ in Format
-        }
+        self.compressor, self.decompressor = cache(_compressor), cache(_decompressor)
 
 
 _codecs = _Codecs()
@@ -65,9 +63,7 @@ def pack(content: bytes) -> bytes:
 
 
 def unpack(packed: bytes) -> bytes:
-    if (decompressor := _codecs.decompressors.get(packed[0])) is None:
-        raise GaboError(f"an event is stored in format {packed[0]}, which needs a newer Gabo")
-    return decompressor.decompress(memoryview(packed)[1:])
+    return _codecs.decompressor(packed[0]).decompress(memoryview(packed)[1:])
 
 
 def pack_facts(facts: object) -> bytes:
@@ -96,4 +92,4 @@ def plain(stored: bytes) -> bytes:
 
 
 def _compress(content: bytes, format_: Format, level: int) -> bytes:
-    return bytes([format_]) + _codecs.compressors[format_, level].compress(content)
+    return bytes([format_]) + _codecs.compressor(format_, level).compress(content)

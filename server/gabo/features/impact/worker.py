@@ -21,7 +21,7 @@ from gabo.workers.worker import Worker, WorkerServices
 
 _SQL = load_queries(__file__, "queries.sql")
 
-_JOBS_AT_ONCE = 50
+_JOBS_AT_ONCE = 15
 _CHECK_SECONDS = 5.0
 _LONGEST_SQL = 200_000
 """Longer SQL takes much memory to parse, so it waits until someone asks about it."""
