@@ -8,7 +8,7 @@ from typing import Any
 import uvloop
 
 from gabo.cli.logs import configure_logs
-from gabo.cli.startup import pause_collection, resume_collection
+from gabo.cli.startup import pause_collection, resume_collection, return_freed_memory
 from gabo.config.rules_file import Config
 from gabo.config.settings import Settings
 from gabo.ingest.replay import fill_tables
@@ -61,4 +61,5 @@ async def _serve() -> None:
 
 if __name__ == "__main__":
     pause_collection()
+    return_freed_memory()
     uvloop.run(_serve())
