@@ -35,6 +35,11 @@ def cpu_seconds(pid):
     return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK") + living
 
 
+def stolen_seconds():
+    """Sum the CPU time that the host of this virtual machine has given to others. Linux only."""
+    return int(Path("/proc/stat").read_text().split()[8]) / os.sysconf("SC_CLK_TCK")
+
+
 def _children(pid):
     return " ".join(f.read_text() for f in Path(f"/proc/{pid}").glob("task/*/children")).split()
 

@@ -20,7 +20,7 @@ from gabo.store.database import READ_GATE
 from gabo.store.embedded_postgres import embedded_postgres
 from gabo.store.migrate import connected
 from tests.support.events import TRINO, dataset, query, run_event
-from tools.benchmark.costs import peak_memory
+from tools.benchmark.costs import peak_memory, stolen_seconds
 from tools.benchmark.http_client import Connection, Target
 from tools.benchmark.workload import team_day
 from tools.faults.servers import TOKEN, servers
@@ -167,6 +167,8 @@ async def _run(server, database_url, size, rate, seconds, longest):
     for name, phase in phases.items():
         if name == "reader":  # only now, since the server then parses the SQL in the background
             await run.fill(size)
+            await run.measure(seconds / 3, seconds / 3)  # until the ANALYZE of that load has ended
+        stolen = stolen_seconds()
         waits, refused, finished = await phase()
         median, p99 = (1000 * waits[int(len(waits) * share)] for share in (0.5, 0.99))
         quiet = quiet or p99
@@ -176,6 +178,7 @@ async def _run(server, database_url, size, rate, seconds, longest):
             f", {refused.total()} refused {dict(refused) or ''}"
             f"; median {median:.0f} ms, p99 {p99:.0f} ms ({p99 / quiet:.1f} times quiet)"
             f", longest {1000 * waits[-1]:.0f} ms{'' if finished else '; work still under way'}"
+            f"; CPU steal {stolen_seconds() - stolen:.1f} s"
         )
     click.echo(f"reads by status: {dict(run.reads)}")
     click.echo(f"peak MB, with the side process: {peak_memory(server.process.pid) // 10**6}")
