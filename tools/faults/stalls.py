@@ -27,6 +27,7 @@ from tools.faults.servers import TOKEN, servers
 
 _TARGET = 3
 _PRODUCER_TIMEOUT_SECONDS = 5
+_SETTLE_SECONDS = 5
 _READERS = 4
 _OPEN_TRANSACTION_SECONDS = 15
 _REPLICA = "postgres://replica:5432"
@@ -153,7 +154,7 @@ class _Run:
 
 async def _run(server, database_url, size, rate, seconds, longest):
     run = _Run(server.port, database_url, rate)
-    await run.measure(seconds / 3, seconds / 3)  # a cold server is slow
+    await run.measure(_SETTLE_SECONDS, _SETTLE_SECONDS)  # a cold server is slow
     second_rule = {"rule": {"aliases": {"postgres://primary:5432": "postgres://main:5432"}}}
     phases = {
         "quiet": lambda: run.measure(seconds, seconds),
@@ -167,7 +168,7 @@ async def _run(server, database_url, size, rate, seconds, longest):
     for name, phase in phases.items():
         if name == "reader":  # only now, since the server then parses the SQL in the background
             await run.fill(size)
-            await run.measure(seconds / 3, seconds / 3)  # until the ANALYZE of that load has ended
+            await run.measure(_SETTLE_SECONDS, _SETTLE_SECONDS)  # until its ANALYZE has ended
         stolen = stolen_seconds()
         waits, refused, finished = await phase()
         median, p99 = (1000 * waits[int(len(waits) * share)] for share in (0.5, 0.99))
@@ -189,7 +190,7 @@ async def _run(server, database_url, size, rate, seconds, longest):
 @click.option("--database-url", help="An empty database. By default it starts a PostgreSQL.")
 @click.option("--size", default=20_000, show_default=True, help="SELECT patterns, and names.")
 @click.option("--rate", default=40, show_default=True, help="Events a second.")
-@click.option("--seconds", default=15, show_default=True, help="Length of the quiet phase.")
+@click.option("--seconds", default=60, show_default=True, help="Of the quiet and reader phases.")
 @click.option("--longest", default=480, show_default=True, help="Seconds for a phase's work.")
 def main(database_url, size, rate, seconds, longest):
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the server is stopped
