@@ -74,9 +74,9 @@ def test_connections_that_wait_to_be_accepted_are_counted():
     assert count_unaccepted(listening) == 0
 
 
-async def test_an_event_that_waited_too_long_is_stored_but_an_edit_is_not(database_url, monkeypatch):
+async def test_a_timed_out_event_is_still_stored_but_an_edit_is_not(database_url, monkeypatch):
     monkeypatch.setattr(service, "_TIMEOUT_SECONDS", 60)
-    holder = await asyncpg.connect(database_url)
+    holder, late = await asyncpg.connect(database_url), body()
     blocked = """SELECT FROM pg_stat_activity
                  WHERE wait_event = 'advisory' AND datname = current_database()"""
     with start_server(database_url) as server, ThreadPoolExecutor(1) as pool:
@@ -86,7 +86,7 @@ async def test_an_event_that_waited_too_long_is_stored_but_an_edit_is_not(databa
             eventually(lambda: fetch(database_url, blocked))
             monkeypatch.setattr(service, "_TIMEOUT_SECONDS", 0.05)
             monkeypatch.setattr(service, "_BULK_TIMEOUT_SECONDS", 0.05)
-            assert server.http.post(LINEAGE, content=(late := body())).status_code == 503
+            assert server.http.post(LINEAGE, content=late).status_code == 503
             assert server.http.put("/api/v1/tags/late", json={}).status_code == 503
         monkeypatch.setattr(service, "_TIMEOUT_SECONDS", 60)
         first.result()
