@@ -1,5 +1,6 @@
 """A new server answers from the stored analyses of SQL, and never from one that is out of date."""
 
+import asyncio
 from types import SimpleNamespace
 
 import pytest
@@ -24,7 +25,8 @@ def parsed(monkeypatch):
     texts, derive = [], run_scripts._derive
 
     def noting(script, schemas):
-        texts.append(script.sql)
+        if script.sql.startswith("INSERT INTO copy "):  # other tests' servers may still be parsing
+            texts.append(script.sql)
         return derive(script, schemas)
 
     monkeypatch.setattr(run_scripts, "_derive", noting)
@@ -61,14 +63,18 @@ async def test_stored_analyses_give_the_same_answer_without_parsing(database, pa
 @pytest.mark.parametrize(("reads", "pauses"), [(0, 0), (1, 1)])
 async def test_the_analysis_pauses_only_while_people_ask(database, monkeypatch, reads, pauses):
     await Lineage(database).send(load("id int, note text", 0), copy(COPY, 1))
-    save, slept = worker.save_analyses, []
+    save, slept, this_test = worker.save_analyses, [], asyncio.current_task()
 
     async def save_beside_reads(*arguments):
-        READS.begun += reads
+        if asyncio.current_task() is this_test:
+            READS.begun += reads
         await save(*arguments)
 
     async def sleep(seconds):
-        slept.append(seconds)
+        if asyncio.current_task() is this_test:
+            slept.append(seconds)
+        else:  # the worker of a server that other tests share
+            await asyncio.sleep(seconds)
 
     monkeypatch.setattr(worker, "save_analyses", save_beside_reads)
     monkeypatch.setattr(worker, "asyncio", SimpleNamespace(sleep=sleep))

@@ -1,6 +1,7 @@
 """Answers that a healthy Gabo does not give, from a scripted server."""
 
 import json
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -13,7 +14,7 @@ from gabo.importers.files.event_file import Position, RawEvent
 @pytest.fixture(autouse=True)
 def pauses(monkeypatch):
     taken = []
-    monkeypatch.setattr(events.time, "sleep", taken.append)
+    monkeypatch.setattr(events, "time", SimpleNamespace(sleep=taken.append))
     return taken
 
 
