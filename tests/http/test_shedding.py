@@ -10,7 +10,7 @@ import asyncpg
 import pytest
 
 from gabo.http.listener import count_unaccepted
-from gabo.ingest import service, writer
+from gabo.ingest import service, stalls, writer
 from gabo.store.database import WRITE_LOCK
 from tests.support.postgres import fetch
 from tests.support.raw_http import LINEAGE, body, connection, stored
@@ -26,6 +26,7 @@ def server(database_url, request):
 def test_new_events_get_503_under_overload_and_health_still_answers(server, monkeypatch):
     monkeypatch.setattr(writer, "_OVERLOAD_REQUESTS", 2)
     monkeypatch.setattr(writer, "_OVERLOAD_SECONDS", 0)
+    monkeypatch.setattr(stalls, "_STALL_SECONDS", 600)
     monkeypatch.setattr(service, "_TIMEOUT_SECONDS", 20)
     url, hold = server.database_url, f"SELECT pg_advisory_lock({WRITE_LOCK}), pg_sleep(60)"
     holder = f"FROM pg_stat_activity WHERE query = '{hold}' AND wait_event = 'PgSleep'"
@@ -94,6 +95,20 @@ async def test_a_timed_out_event_is_still_stored_but_an_edit_is_not(database_url
         server.post(late)
         assert fetch(database_url, "SELECT count(*) FROM log")[0][0] == 2
     await holder.close()
+
+
+async def test_events_behind_a_stall_are_kept_up_to_the_queue_limit(database_url, monkeypatch):
+    monkeypatch.setattr(service, "_TIMEOUT_SECONDS", 0)
+    holder = await asyncpg.connect(database_url)
+    with start_server(database_url, max_queued_events=500) as server:
+        async with holder.transaction():
+            await holder.execute(f"SELECT pg_advisory_xact_lock({WRITE_LOCK})")
+            server.http.post(LINEAGE, content=body())
+            eventually(server.app.state.services.ingest._writer.room_in_stall)
+            answers = [server.http.post(LINEAGE, content=body()).text for _ in range(510)]
+        eventually(lambda: stored(server) == 500)
+    await holder.close()
+    assert ["overloaded" in answer for answer in answers] == [False] * 499 + [True] * 11
 
 
 def test_an_event_posted_to_the_bare_address_is_counted_as_refused(server):

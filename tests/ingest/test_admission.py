@@ -14,7 +14,8 @@ class Producers:
 
     def __init__(self):
         self.now, self.iteration = 0.0, 0
-        self.admission = Admission(lambda: self.now)
+        self.room_in_stall = lambda: None
+        self.admission = Admission(lambda: self.now, lambda: self.room_in_stall())
         self.admitted, self.refused, self.tasks = {}, [], []
         self.commits = asyncio.Semaphore(0)
 
@@ -118,6 +119,17 @@ async def test_a_short_queue_behind_a_slow_database_is_no_overload(producers):
     await producers.post(150)
     producers.now = 2.9
     assert not producers.admission.is_overloaded
+
+
+async def test_behind_a_stall_as_many_events_go_on_as_the_writer_has_room_for(producers):
+    producers.room_in_stall = lambda: 1000 - len(producers.admitted)
+    await producers.post(600)
+    producers.now = 20
+    assert producers.admission.lets_in()
+    await producers.post(600)
+    assert list(producers.admitted) == list(range(1000))
+    assert sorted(producers.refused) == list(range(1000, 1200))
+    assert not producers.admission.lets_in()
 
 
 async def test_a_request_that_is_cancelled_while_it_waits_holds_up_no_other(producers):

@@ -29,6 +29,8 @@ _TARGET = 3
 _PRODUCER_TIMEOUT_SECONDS = 5
 _SETTLE_SECONDS = 5
 _READERS = 4
+_WIDE = 11_000
+_WIDE_SECONDS = 20
 _OPEN_TRANSACTION_SECONDS = 15
 _REPLICA = "postgres://replica:5432"
 _RULE = {"rule": {"aliases": {_REPLICA: "postgres://primary:5432"}}}
@@ -82,7 +84,7 @@ class _Run:
         status, content = await self.ask(method, path, body)
         if status >= 300:
             raise click.ClickException(f"{method} {path} answered {status}: {content[:200]!r}")
-        return json.loads(content)
+        return json.loads(content or "null")
 
     async def fill(self, size):
         """Store that many SELECT patterns on one table, and that many names for the rule to map."""
@@ -139,6 +141,16 @@ class _Run:
         while (await self.expect("GET", "/api/v2/names/rules"))["applying"]:
             await asyncio.sleep(0.5)
 
+    async def post_wide_event(self):
+        """Post one event that reads thousands of new files. It holds the write lock for seconds."""
+        await asyncio.sleep(1)
+        files = [dataset(f"/raw/part-{n}.parquet", namespace="s3://lake") for n in range(_WIDE)]
+        await self.expect("POST", "/api/v1/lineage", run_event("wide", inputs=files))
+
+    async def count_stored(self):
+        async with connected(self._database_url) as connection:
+            return await connection.fetchval("SELECT count(*) FROM log")
+
     async def replay(self):
         """Have the server replay by itself, and keep a transaction open as the swap begins."""
         async with connected(self._database_url) as analyst:
@@ -186,19 +198,35 @@ async def _run(server, database_url, size, rate, seconds, longest):
     return passed
 
 
+async def _run_wide_event(server, database_url, rate):
+    run = _Run(server.port, database_url, rate)
+    waits, failed, _ = await run.measure(_WIDE_SECONDS, 3 * _WIDE_SECONDS, [run.post_wide_event()])
+    await asyncio.sleep(_SETTLE_SECONDS)
+    lost = len(waits) + 1 - await run.count_stored()
+    click.echo(
+        f"an event with {_WIDE} new datasets: {len(waits)} other events"
+        f", {failed.total()} not acknowledged {dict(failed) or ''}, {lost} not stored"
+    )
+    return not lost
+
+
 @click.command(help=__doc__)
 @click.option("--database-url", help="An empty database. By default it starts a PostgreSQL.")
 @click.option("--size", default=20_000, show_default=True, help="SELECT patterns, and names.")
 @click.option("--rate", default=40, show_default=True, help="Events a second.")
 @click.option("--seconds", default=60, show_default=True, help="Of the quiet and reader phases.")
 @click.option("--longest", default=480, show_default=True, help="Seconds for a phase's work.")
-def main(database_url, size, rate, seconds, longest):
+@click.option("--wide-event", is_flag=True, help="Only post one event with very many datasets.")
+def main(database_url, size, rate, seconds, longest, wide_event):
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the server is stopped
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="gabo-stalls-")))
         url = database_url or stack.enter_context(embedded_postgres(folder / "db", lambda _: None))
         [server] = stack.enter_context(servers(folder, url))
-        if not uvloop.run(_run(server, url, size, rate, seconds, longest)):
+        if wide_event:
+            if not uvloop.run(_run_wide_event(server, url, rate)):
+                raise click.ClickException("events were lost")
+        elif not uvloop.run(_run(server, url, size, rate, seconds, longest)):
             raise click.ClickException(
                 f"events were refused, work did not end, or p99 is over {_TARGET} times quiet"
             )

@@ -38,10 +38,17 @@ _ACCEPT_FIRST_SECONDS = 0.05
 
 
 class Admission:
-    """A queue in front of decoding. Hold `async with admission:` until the event is committed."""
+    """A queue in front of decoding. Hold `async with admission:` until the event is committed.
 
-    def __init__(self, clock: Callable[[], float] = monotonic) -> None:
-        self._clock = clock
+    While the writer is stalled, it lets in as many events as the writer has room for.
+    """
+
+    def __init__(
+        self,
+        clock: Callable[[], float] = monotonic,
+        room_in_stall: Callable[[], int | None] = lambda: None,
+    ) -> None:
+        self._clock, self._room_in_stall = clock, room_in_stall
         self._waiting: deque[tuple[float, asyncio.Future[bool]]] = deque()
         self._decoded: dict[object, float] = {}
         """When each admitted event arrived, by its task, oldest first."""
@@ -58,8 +65,10 @@ class Admission:
         return self._is_overloaded_with(0)
 
     def _is_overloaded_with(self, unseen: int) -> bool:
-        backlog = len(self._waiting) + len(self._decoded) + self._arriving + unseen
-        if backlog < _MIN_BACKLOG:
+        undecoded = len(self._waiting) + self._arriving + unseen
+        if (room := self._room_in_stall()) is not None:
+            return undecoded > room or room <= 0
+        if (backlog := undecoded + len(self._decoded)) < _MIN_BACKLOG:
             return False
         now = self._clock()
         oldest = next(iter(self._decoded.values()), self._waiting[0][0] if self._waiting else now)
@@ -88,7 +97,7 @@ class Admission:
 
     async def __aenter__(self) -> None:
         arrived = self._clock()
-        if self._scheduled or len(self._decoded) >= _MAX_DECODED:
+        if self._scheduled or self._room_to_decode() <= 0:
             turn = asyncio.get_running_loop().create_future()
             self._waiting.append((arrived, turn))
             self._schedule()
@@ -103,10 +112,14 @@ class Admission:
         if error_type is None:
             self._finished.append(self._clock())
 
+    def _room_to_decode(self) -> int:
+        room = self._room_in_stall()
+        return _MAX_DECODED - len(self._decoded) if room is None else room
+
     def _schedule(self) -> None:
         if not self._scheduled:
             self._scheduled = True
-            full = len(self._decoded) >= _MAX_DECODED
+            full = self._room_to_decode() <= 0
             asyncio.get_running_loop().call_later(_CHECK_SECONDS if full else 0, self._take_turns)
 
     def _take_turns(self) -> None:
@@ -123,7 +136,7 @@ class Admission:
         # An iteration accepts only so many connections, so it is kept short while many wait.
         more = 0 if self._clock() < self._accepting_until else len(waiting) // 16
         share = min(is_due + more, _MAX_PER_ITERATION)
-        for _ in range(min(share, len(waiting), _MAX_DECODED - len(self._decoded))):
+        for _ in range(min(share, len(waiting), self._room_to_decode())):
             _answer(waiting.popleft()[1], admitted=True)
         self._schedule()
 

@@ -72,7 +72,7 @@ class Ingest:
         self._database, self._config, self._limits = database, config, limits or Limits()
         self._writer = Writer(database, config, self._limits)
         self._facets = content.FacetCompressor()
-        self._admission = Admission()
+        self._admission = Admission(room_in_stall=self._writer.room_in_stall)
         self._loop = asyncio.get_running_loop()
         self._large_event_lock = asyncio.Lock()
         self._batches = asyncio.Semaphore(_CONCURRENT_BATCHES)

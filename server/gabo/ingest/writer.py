@@ -16,6 +16,7 @@ from gabo.core.limits import MIB, Limits
 from gabo.core.rules import Rules
 from gabo.core.rules.stored import RULES, RulesInForce
 from gabo.ingest.prepare import PreparedEntry, log_failure, prepare_again
+from gabo.ingest.stalls import Stalls
 from gabo.store import log
 from gabo.store.database import Connection, Database
 from gabo.store.derived.apply import Failed, LoggedEntry, apply
@@ -69,16 +70,23 @@ class Writer:
         self._queued_at: deque[float] = deque()
         """When each request that is waiting or being committed was queued, oldest first."""
         self._entries = self._bytes = 0
+        self._stalls = Stalls()
         self._task: asyncio.Task[None] | None = None
 
     @property
     def is_overloaded(self) -> bool:
         """True when 200 or more requests are queued and the oldest has waited over a second.
 
-        New events then get 503.
+        New events then get 503. A stall is not overload.
         """
         waiting = self._queued_at
-        return len(waiting) >= _OVERLOAD_REQUESTS and monotonic() - waiting[0] > _OVERLOAD_SECONDS
+        if len(waiting) < _OVERLOAD_REQUESTS or self._stalls.is_stalled:
+            return False
+        return monotonic() - waiting[0] > _OVERLOAD_SECONDS
+
+    def room_in_stall(self) -> int | None:
+        """Return how many more events the queue takes, or None unless the writer is stalled."""
+        return self._limits.queued_events - self._entries if self._stalls.is_stalled else None
 
     def check_queue_limit(self) -> None:
         if self._entries >= self._limits.queued_events or self._bytes >= self._limits.queued_bytes:
@@ -132,7 +140,8 @@ class Writer:
             requests = self._next_group()
             try:
                 if wanted := [request for request in requests if not request.is_dropped]:
-                    with _COMMITS.time():
+                    entries = sum(len(request.entries) for request in wanted)
+                    with _COMMITS.time(), self._stalls.committing(entries):
                         await self._commit_requests(wanted)
             except Exception as error:
                 for request in requests:

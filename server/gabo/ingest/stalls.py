@@ -1,0 +1,40 @@
+"""Tell a stall of the writer from overload.
+
+Both make a backlog. An overload goes on, so events must be refused. A stall is one commit that is
+held up, by an event with thousands of datasets, by another server or by the database. It ends, so
+the events behind it are worth keeping.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from math import inf
+from time import monotonic
+
+# A commit is held up once it has taken this long. Under overload an entry takes about 1 ms.
+_STALL_SECONDS, _STALL_SECONDS_PER_ENTRY = 0.5, 0.005
+# A backlog that is still there after this time is overload.
+_CATCH_UP_SECONDS = 10
+_CAUGHT_UP_ENTRIES = 100
+
+
+class Stalls:
+    def __init__(self, clock: Callable[[], float] = monotonic) -> None:
+        self._clock, self._held_up_at, self._catching_up_until = clock, inf, -inf
+
+    @property
+    def is_stalled(self) -> bool:
+        """True while a commit is held up, and then while its backlog is stored."""
+        return not self._catching_up_until <= self._clock() < self._held_up_at
+
+    @contextmanager
+    def committing(self, entries: int) -> Iterator[None]:
+        """Time the commit of a group, which has all the waiting entries unless there are many."""
+        self._held_up_at = self._clock() + _STALL_SECONDS + _STALL_SECONDS_PER_ENTRY * entries
+        try:
+            yield
+        finally:
+            if (now := self._clock()) >= self._held_up_at:
+                self._catching_up_until = now + _CATCH_UP_SECONDS
+            elif entries < _CAUGHT_UP_ENTRIES:
+                self._catching_up_until = -inf
+            self._held_up_at = inf
