@@ -88,6 +88,7 @@ class Ingest:
 
     def lets_in(self, unaccepted: int) -> bool:
         """Tell whether to read a request for events that has just begun, or to refuse it unread."""
+        self._writer.stalls.note_request()
         return not self._writer.is_overloaded and self._admission.lets_in(unaccepted)
 
     async def accept(self, body: bytes, caller: Caller) -> None:

@@ -11,7 +11,9 @@ from math import inf
 from time import monotonic
 
 # A commit is held up once it has taken this long. Under overload an entry takes about 1 ms.
-_STALL_SECONDS, _STALL_SECONDS_PER_ENTRY = 0.5, 0.005
+_STALL_SECONDS, _STALL_SECONDS_PER_ENTRY = 0.3, 0.005
+# What it takes to read and decode one. With more than 1,400 a second, no commit counts as held up.
+_SECONDS_PER_REQUEST = 0.0007
 # A backlog that is still there after this time is overload.
 _CATCH_UP_SECONDS = 10
 _CAUGHT_UP_ENTRIES = 100
@@ -25,6 +27,10 @@ class Stalls:
     def is_stalled(self) -> bool:
         """True while a commit is held up, and then while its backlog is stored."""
         return not self._catching_up_until <= self._clock() < self._held_up_at
+
+    def note_request(self) -> None:
+        """Allow the present commit more time, since it shares the event loop with a new request."""
+        self._held_up_at += _SECONDS_PER_REQUEST
 
     @contextmanager
     def committing(self, entries: int) -> Iterator[None]:

@@ -70,7 +70,7 @@ class Writer:
         self._queued_at: deque[float] = deque()
         """When each request that is waiting or being committed was queued, oldest first."""
         self._entries = self._bytes = 0
-        self._stalls = Stalls()
+        self.stalls = Stalls()
         self._task: asyncio.Task[None] | None = None
 
     @property
@@ -80,13 +80,13 @@ class Writer:
         New events then get 503. A stall is not overload.
         """
         waiting = self._queued_at
-        if len(waiting) < _OVERLOAD_REQUESTS or self._stalls.is_stalled:
+        if len(waiting) < _OVERLOAD_REQUESTS or self.stalls.is_stalled:
             return False
         return monotonic() - waiting[0] > _OVERLOAD_SECONDS
 
     def room_in_stall(self) -> int | None:
         """Return how many more events the queue takes, or None unless the writer is stalled."""
-        return self._limits.queued_events - self._entries if self._stalls.is_stalled else None
+        return self._limits.queued_events - self._entries if self.stalls.is_stalled else None
 
     def check_queue_limit(self) -> None:
         if self._entries >= self._limits.queued_events or self._bytes >= self._limits.queued_bytes:
@@ -141,7 +141,7 @@ class Writer:
             try:
                 if wanted := [request for request in requests if not request.is_dropped]:
                     entries = sum(len(request.entries) for request in wanted)
-                    with _COMMITS.time(), self._stalls.committing(entries):
+                    with _COMMITS.time(), self.stalls.committing(entries):
                         await self._commit_requests(wanted)
             except Exception as error:
                 for request in requests:
