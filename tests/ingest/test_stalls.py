@@ -37,6 +37,18 @@ def test_a_commit_that_a_flood_of_requests_slows_down_is_no_stall(requests, stal
     assert stalls.is_stalled == stalled
 
 
+@pytest.mark.parametrize(("rate", "stalled"), [(800, True), (4000, False)])
+def test_a_flood_of_requests_ends_the_catching_up(rate, stalled):
+    now = 0
+    stalls = Stalls(lambda: now)
+    with stalls.committing(1):
+        now = 1
+    for _ in range(1000):
+        now += 1 / rate
+        stalls.note_request()
+    assert stalls.is_stalled == stalled
+
+
 def test_a_stall_is_seen_before_its_commit_ends_and_an_idle_writer_has_none():
     now = 0
     stalls = Stalls(lambda: now)

@@ -12,8 +12,9 @@ from time import monotonic
 
 # A commit is held up once it has taken this long. Under overload an entry takes about 1 ms.
 _STALL_SECONDS, _STALL_SECONDS_PER_ENTRY = 0.3, 0.005
-# What it takes to read and decode one. With more than 1,400 a second, no commit counts as held up.
-_SECONDS_PER_REQUEST = 0.0007
+# About what an event takes in all. Requests that come faster are overload, whatever else happens.
+_SECONDS_PER_REQUEST = 0.001
+_LONGEST_BURST_SECONDS = 0.5
 # A backlog that is still there after this time is overload.
 _CATCH_UP_SECONDS = 10
 _CAUGHT_UP_ENTRIES = 100
@@ -22,6 +23,8 @@ _CAUGHT_UP_ENTRIES = 100
 class Stalls:
     def __init__(self, clock: Callable[[], float] = monotonic) -> None:
         self._clock, self._held_up_at, self._catching_up_until = clock, inf, -inf
+        self._busy_until = -inf
+        """When the requests so far would be done, if nothing were held up."""
 
     @property
     def is_stalled(self) -> bool:
@@ -29,8 +32,12 @@ class Stalls:
         return not self._catching_up_until <= self._clock() < self._held_up_at
 
     def note_request(self) -> None:
-        """Allow the present commit more time, since it shares the event loop with a new request."""
+        """Allow the present commit more time, and stop catching up if requests come too fast."""
         self._held_up_at += _SECONDS_PER_REQUEST
+        now = self._clock()
+        self._busy_until = max(self._busy_until, now) + _SECONDS_PER_REQUEST
+        if self._busy_until > now + _LONGEST_BURST_SECONDS:
+            self._busy_until, self._catching_up_until = now + _LONGEST_BURST_SECONDS, -inf
 
     @contextmanager
     def committing(self, entries: int) -> Iterator[None]:
