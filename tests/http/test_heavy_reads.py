@@ -112,6 +112,18 @@ async def test_a_moved_read_stops_when_its_client_goes_or_its_process_dies(serve
     assert len(server.get(JOBS)["jobs"]) == 3
 
 
+def test_a_read_is_not_lost_to_a_process_that_is_just_dying(server, make_heavy, monkeypatch):
+    make_heavy()
+    server.get(JOBS)
+    # A dying process closes its sockets some time before the system reports its end.
+    monkeypatch.setattr(side_process._Child, "has_ended", False)
+    process = server.side._child.process
+    process.kill()
+    process.wait()
+    assert len(server.get(JOBS)["jobs"]) == 3
+    assert child_id(server) != process.pid
+
+
 async def test_a_slow_read_follows_a_heavy_one_to_the_side_process(server, make_heavy, calls):
     make_heavy()
     server.get(JOBS)

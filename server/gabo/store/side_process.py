@@ -3,8 +3,8 @@
 Threads cannot keep heavy work away from events. A computation, a garbage collection or the encoding
 of a large answer holds the interpreter for up to seconds, but a process can be stopped at once.
 
-Each call has a socket of its own, on which the server sends one request and the child its replies.
-Closing the socket cancels the work.
+Each call has a socket of its own. The child greets the server on it, the server sends one request,
+and the child its replies. Closing the socket cancels the work.
 """
 
 import asyncio
@@ -101,6 +101,15 @@ class SideProcess:
             self._child = None
 
     async def _open_channel(self) -> "_Channel":
+        child = await self._started_child()
+        try:
+            return await child.open_call()
+        except (OSError, EOFError):  # it was dying, and the system had not yet said so
+            if self._child is child:
+                self._end()
+        return await (await self._started_child()).open_call()
+
+    async def _started_child(self) -> "_Child":
         if not self.may_start:
             raise NoSideProcessError("it failed to start a short while ago")
         try:
@@ -115,7 +124,7 @@ class SideProcess:
             self._retry_at = monotonic() + _RETRY_START_SECONDS
             self._end()
             raise NoSideProcessError(repr(error)) from error
-        return await child.open_channel()
+        return child
 
 
 class _Child:
@@ -139,13 +148,23 @@ class _Child:
     async def _start(self, setup: object) -> None:
         async with asyncio.timeout(_START_SECONDS):
             process = await asyncio.shield(asyncio.wrap_future(self._process))
-            with closing(await self.open_channel()) as channel:
+            with closing(await self._open_channel()) as channel:
                 if CORES < _CORES_FOR_NO_PAUSES and self._control.fileno() >= 0:  # not yet ended
                     self._pauses = ProcessPauses(URGENT, process.send_signal)
                 await channel.send(setup)
                 await channel.receive()
 
-    async def open_channel(self) -> "_Channel":
+    async def open_call(self) -> "_Channel":
+        """Return a new channel, once the child has shown that it is alive."""
+        channel = await self._open_channel()
+        try:
+            await channel.receive()
+        except BaseException:
+            channel.close()
+            raise
+        return channel
+
+    async def _open_channel(self) -> "_Channel":
         ours, theirs = socket.socketpair()
         with theirs:
             socket.send_fds(self._control, [b"."], [theirs.fileno()])
@@ -216,6 +235,7 @@ async def _answer_one(channel: "_Channel", handle: Callable[[Any, Reply], Awaita
             channel.close()
 
     with closing(channel), suppress(OSError, EOFError):
+        await channel.send(None)  # the greeting
         working = asyncio.create_task(work(await channel.receive()))
         try:
             await channel.receive()  # fails when either end closes the socket
