@@ -16,6 +16,7 @@ from urllib.parse import quote
 import click
 import uvloop
 
+from gabo.store import log
 from gabo.store.database import READ_GATE
 from gabo.store.embedded_postgres import embedded_postgres
 from gabo.store.migrate import connected
@@ -147,10 +148,6 @@ class _Run:
         files = [dataset(f"/raw/part-{n}.parquet", namespace="s3://lake") for n in range(_WIDE)]
         await self.expect("POST", "/api/v1/lineage", run_event("wide", inputs=files))
 
-    async def count_stored(self):
-        async with connected(self._database_url) as connection:
-            return await connection.fetchval("SELECT count(*) FROM log")
-
     async def replay(self):
         """Have the server replay by itself, and keep a transaction open as the swap begins."""
         async with connected(self._database_url) as analyst:
@@ -202,7 +199,8 @@ async def _run_wide_event(server, database_url, rate):
     run = _Run(server.port, database_url, rate)
     waits, failed, _ = await run.measure(_WIDE_SECONDS, 3 * _WIDE_SECONDS, [run.post_wide_event()])
     await asyncio.sleep(_SETTLE_SECONDS)
-    lost = len(waits) + 1 - await run.count_stored()
+    async with connected(database_url) as connection:
+        lost = len(waits) + 1 - await log.count(connection)
     click.echo(
         f"an event with {_WIDE} new datasets: {len(waits)} other events"
         f", {failed.total()} not acknowledged {dict(failed) or ''}, {lost} not stored"

@@ -29,7 +29,8 @@ class Stalls:
     @property
     def is_stalled(self) -> bool:
         """True while a commit is held up, and then while its backlog is stored."""
-        return not self._catching_up_until <= self._clock() < self._held_up_at
+        now = self._clock()
+        return now >= self._held_up_at or now < self._catching_up_until
 
     def note_request(self) -> None:
         """Allow the present commit more time, and stop catching up if requests come too fast."""

@@ -81,7 +81,7 @@ class SideProcess:
         if self._idle_timer:
             self._idle_timer.cancel()
         try:
-            with closing(await self._open_channel()) as channel:
+            with closing(await self._open_call()) as channel:
                 await channel.send(request)
                 while (reply := await channel.receive()) is not None:
                     yield reply
@@ -100,7 +100,7 @@ class SideProcess:
             self._child.end()
             self._child = None
 
-    async def _open_channel(self) -> "_Channel":
+    async def _open_call(self) -> "_Channel":
         child = await self._started_child()
         try:
             return await child.open_call()
