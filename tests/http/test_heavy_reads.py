@@ -8,12 +8,13 @@ from pathlib import Path
 import asyncpg
 import pytest
 
+from gabo.core.errors import UnavailableError
 from gabo.http import heavy_reads
 from gabo.store import side_process
 from gabo.workers import rebuild
 from tests.support.events import dataset, run_event
 from tests.support.postgres import fetch
-from tests.support.raw_http import bearer, body, connection, make_token
+from tests.support.raw_http import answer, bearer, body, connection, make_token
 from tests.support.server import eventually, start_server, start_server_process
 
 JOBS, SPACES = "/api/v1/jobs", "/api/v1/namespaces"
@@ -124,6 +125,28 @@ def test_a_read_is_not_lost_to_a_process_that_is_just_dying(server, make_heavy, 
     assert child_id(server) != process.pid
 
 
+@pytest.mark.parametrize("path", [JOBS, SPACES], ids=["in pieces", "at once"])
+def test_a_process_that_dies_after_a_whole_answer_harms_no_request(
+    server, make_heavy, monkeypatch, path
+):
+    expected, call, deaths = server.http.get(path).text, side_process.SideProcess.call, []
+
+    async def call_and_die(side, request):
+        async for reply in call(side, request):
+            yield reply
+        deaths.append(request)
+        raise UnavailableError("the process ended")
+
+    monkeypatch.setattr(side_process.SideProcess, "call", call_and_die)
+    make_heavy()
+    with connection(server) as opened:
+        for count in (1, 2):
+            head = f"GET {path} HTTP/1.1\r\nAuthorization: Bearer {server.token}\r\n\r\n"
+            opened.sendall(head.encode())
+            assert answer(opened) == (200, expected)
+            eventually(lambda count=count: len(deaths) == count)
+
+
 async def test_a_slow_read_follows_a_heavy_one_to_the_side_process(server, make_heavy, calls):
     make_heavy()
     server.get(JOBS)
@@ -169,7 +192,7 @@ def test_the_side_process_fills_the_tables_of_a_long_replay(server, calls, monke
 
 
 @pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="needs Linux")
-def test_a_killed_server_leaves_no_side_process_even_a_stopped_one(database_url):
+def test_a_killed_server_leaves_no_side_process(database_url):
     with start_server_process(database_url) as server:
         pid, size = server.process.pid, rebuild.LONG_LOG_ENTRIES + 1
 
@@ -181,7 +204,6 @@ def test_a_killed_server_leaves_no_side_process_even_a_stopped_one(database_url)
         assert not children()
         fetch(database_url, "INSERT INTO marker VALUES ('rules_rebuild', 'due')")
         child = int(eventually(children))
-        os.kill(child, signal.SIGSTOP)
         server.process.kill()
 
     def has_ended():

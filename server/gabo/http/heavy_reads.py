@@ -6,7 +6,7 @@ that has loaded many is cancelled before it computes, and asked again in the sid
 
 import asyncio
 from collections.abc import Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from functools import partial
 from time import monotonic
@@ -14,6 +14,7 @@ from typing import Any
 
 from litestar.types import ASGIApp
 
+from gabo.core.errors import UnavailableError
 from gabo.http.bodies import with_body
 from gabo.http.errors import REASON
 from gabo.http.urls import routing_path
@@ -132,3 +133,9 @@ class HeavyReads:
                         await send(message)
                 except TimeoutError:
                     return  # the client has stopped reading
+                if message["type"] == "http.response.body" and not message.get("more_body"):
+                    # The answer is whole. A failure would now close the connection, which may
+                    # already carry the client's next request.
+                    with suppress(UnavailableError):
+                        await anext(replies, None)
+                    return
