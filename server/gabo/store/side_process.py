@@ -8,10 +8,8 @@ and the child its replies. Closing the socket cancels the work.
 """
 
 import asyncio
-import ctypes
 import os
 import pickle
-import signal
 import socket
 import subprocess
 import sys
@@ -25,6 +23,7 @@ import structlog
 
 from gabo.core.errors import GaboError, UnavailableError
 from gabo.core.limits import MIB
+from gabo.store import side_process_start
 from gabo.store.priority import CORES, URGENT, ProcessPauses
 
 _log = structlog.get_logger()
@@ -35,7 +34,6 @@ _RETRY_START_SECONDS = 300.0
 _NICENESS = 5
 # The server, its statement, the child and the child's statement then have a core each.
 _CORES_FOR_NO_PAUSES = 4
-_PR_SET_PDEATHSIG = 1
 # Starting and ending a process would hold up the main loop. A child ends with this thread.
 _PARENT_THREAD = ThreadPoolExecutor(1, "side-process")
 
@@ -148,6 +146,8 @@ class _Child:
     async def _start(self, setup: object) -> None:
         async with asyncio.timeout(_START_SECONDS):
             process = await asyncio.shield(asyncio.wrap_future(self._process))
+            if not await asyncio.get_running_loop().sock_recv(self._control, 1):
+                raise EOFError("the process ended at once")
             with closing(await self._open_channel()) as channel:
                 if CORES < _CORES_FOR_NO_PAUSES and self._control.fileno() >= 0:  # not yet ended
                     self._pauses = ProcessPauses(URGENT, process.send_signal)
@@ -184,11 +184,11 @@ class _Child:
 def _spawn(module: str, control: socket.socket) -> subprocess.Popen[bytes]:
     with control:
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", module],
+            [sys.executable, "-P", "-m", side_process_start.__name__, module],
             stdin=control.fileno(),
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            # Ctrl-C is the server's to handle. And the system ends a stopped group of processes
-            # when their parent dies.
+            # Ctrl-C is the server's to handle. And where `side_process_start` cannot help, the
+            # system ends a stopped group of processes when their parent dies.
             process_group=0,
         )
     with suppress(OSError):
@@ -200,8 +200,6 @@ class Calls:
     """The child's end. Call `read_setup`, and then `answer`."""
 
     def __init__(self) -> None:
-        if sys.platform == "linux":  # a server that is killed may leave this process stopped
-            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         self._control = socket.socket(fileno=os.dup(0))
 
     async def read_setup(self) -> Any:
