@@ -14,7 +14,7 @@ from gabo.store import side_process
 from gabo.workers import rebuild
 from tests.support.events import dataset, run_event
 from tests.support.postgres import fetch
-from tests.support.raw_http import answer, bearer, body, connection, make_token
+from tests.support.raw_http import answer, ask, bearer, body, connection, make_token
 from tests.support.server import eventually, start_server, start_server_process
 
 JOBS, SPACES = "/api/v1/jobs", "/api/v1/namespaces"
@@ -100,8 +100,7 @@ async def test_a_moved_read_stops_when_its_client_goes_or_its_process_dies(serve
         async with holder.transaction():
             await holder.execute("LOCK TABLE gabo_schema_version")
             with connection(server) as opened:
-                head = f"GET {JOBS} HTTP/1.1\r\nAuthorization: Bearer {server.token}\r\n\r\n"
-                opened.sendall(head.encode())
+                ask(opened, server, JOBS)
                 eventually(lambda: fetch(url, WAITING)[0][0])
             eventually(lambda: not fetch(url, WAITING)[0][0], 20)
 
@@ -141,8 +140,7 @@ def test_a_process_that_dies_after_a_whole_answer_harms_no_request(
     make_heavy()
     with connection(server) as opened:
         for count in (1, 2):
-            head = f"GET {path} HTTP/1.1\r\nAuthorization: Bearer {server.token}\r\n\r\n"
-            opened.sendall(head.encode())
+            ask(opened, server, path)
             assert answer(opened) == (200, expected)
             eventually(lambda count=count: len(deaths) == count)
 

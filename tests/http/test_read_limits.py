@@ -15,16 +15,12 @@ from gabo.http import heavy_reads, offload
 from gabo.store import watchdog
 from tests.support.events import dataset, run_event
 from tests.support.postgres import fetch
-from tests.support.raw_http import LINEAGE, answer, body, connection, stored
+from tests.support.raw_http import LINEAGE, answer, ask, body, connection, stored
 from tests.support.server import eventually, start_server
 
 OVERVIEW = "/api/v2/overview"
 WAITING = """SELECT count(*) FROM pg_stat_activity
              WHERE wait_event_type = 'Lock' AND datname = current_database()"""
-
-
-def ask(opened, server, path):
-    opened.sendall(f"GET {path} HTTP/1.1\r\nAuthorization: Bearer {server.token}\r\n\r\n".encode())
 
 
 @pytest.fixture

@@ -67,6 +67,10 @@ def half_posted(server, content, sent, more_headers=""):
         yield opened
 
 
+def ask(opened, server, path):
+    opened.sendall(f"GET {path} HTTP/1.1\r\nAuthorization: Bearer {server.token}\r\n\r\n".encode())
+
+
 def answer(opened):
     response = HTTPResponse(opened)
     response.begin()
